@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+// What every cipher's header shares. Include the cipher's own header, such as avrcipher_aes128.h.
+//
+// Each cipher offers these calls, in each of its profiles:
+//
+//   void avrcipher_<cipher>_encrypt_init(avrcipher_<cipher>_encrypt_ctx *ctx, const uint8_t *key);
+//   void avrcipher_<cipher>_encrypt(const avrcipher_<cipher>_encrypt_ctx *ctx, uint8_t *out, const uint8_t *in);
+//   void avrcipher_<cipher>_decrypt_init(avrcipher_<cipher>_decrypt_ctx *ctx, const uint8_t *key);
+//   void avrcipher_<cipher>_decrypt(const avrcipher_<cipher>_decrypt_ctx *ctx, uint8_t *out, const uint8_t *in);
+//
+// All pointers are to SRAM, at any address. `out` may equal `in`; no other overlap is allowed. A
+// context holds key material and no pointer, and does not need the key once it is set up.
+//
+// The real names carry the profile (avrcipher_aes128_small_encrypt), and all of them link together.
+// The short names above stand for one profile: `fast`, unless you define AVRCIPHER_PROFILE, or
+// AVRCIPHER_<CIPHER>_PROFILE for one cipher, before the include. Source files that share a context
+// must choose the same profile, or use the real names.
+#ifndef AVRCIPHER_H
+#define AVRCIPHER_H
+
+#if !defined(__AVR_HAVE_MOVW__) || !defined(__AVR_HAVE_LPMX__)
+#error "avrcipher needs an 8-bit AVR with the movw and lpm Rd, Z instructions; this target lacks them"
+#endif
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define AVRCIPHER_EXTERN extern "C"
+#else
+#define AVRCIPHER_EXTERN extern
+#endif
+
+#ifdef AVRCIPHER_PROFILE
+#define AVRCIPHER_PROFILE_OR(fallback) AVRCIPHER_PROFILE
+#else
+#define AVRCIPHER_PROFILE_OR(fallback) fallback
+#endif
+
+// The macros below write the declarations in the ciphers' headers. They are not for applications.
+
+// Opens a cipher's declarations.
+#define AVRCIPHER_CIPHER(cipher, block_bytes) enum { avrcipher_##cipher##_block_bytes = block_bytes };
+
+// One profile, with the sizes of its contexts.
+#define AVRCIPHER_KERNEL(cipher, profile, encrypt_bytes, decrypt_bytes) \
+    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_encrypt, encrypt_bytes) \
+    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_decrypt, decrypt_bytes)
+
+#define AVRCIPHER_ENCRYPT_KERNEL(cipher, profile, encrypt_bytes) \
+    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_encrypt, encrypt_bytes)
+
+#define AVRCIPHER_DIRECTION(name, context_bytes) \
+    typedef struct name##_ctx { uint8_t bytes[context_bytes]; } name##_ctx; \
+    AVRCIPHER_EXTERN void name##_init(name##_ctx *ctx, const uint8_t *key); \
+    AVRCIPHER_EXTERN void name(const name##_ctx *ctx, uint8_t *out, const uint8_t *in);
+
+// The short names. They are declarations bound to the real symbols, so they cost nothing, and a
+// profile that this cipher lacks is an error only where its names are used.
+#define AVRCIPHER_SHORT_NAMES(cipher, profile) AVRCIPHER_SHORT_NAMES_OF(cipher, profile)
+#define AVRCIPHER_SHORT_NAMES_OF(cipher, profile) \
+    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt) \
+    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_decrypt, avrcipher_##cipher##_##profile##_decrypt)
+
+#define AVRCIPHER_SHORT_ENCRYPT_NAMES(cipher, profile) AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile)
+#define AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile) \
+    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt)
+
+#define AVRCIPHER_SHORT_DIRECTION(name, real) \
+    typedef struct real##_ctx name##_ctx; \
+    AVRCIPHER_EXTERN void name##_init(name##_ctx *ctx, const uint8_t *key) __asm__(#real "_init"); \
+    AVRCIPHER_EXTERN void name(const name##_ctx *ctx, uint8_t *out, const uint8_t *in) __asm__(#real);
+
+#endif

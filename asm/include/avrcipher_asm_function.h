@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: MIT
+// Function entry and exit under the avr-gcc ABI: sections, register saves, calls and stack frames.
+#ifdef __ASSEMBLER__
+
+// Emit insn for n = 0 .. count - 1. Does not nest.
+.macro _each count, insn:vararg
+    .set n, 0
+    .rept \count
+        \insn
+        .set n, n + 1
+    .endr
+.endm
+
+// Book the instructions that follow under one step of `avrcipher profile`: saves, io, add_key, sub,
+// permute, mix, schedule or loop. Emits no code, and outside the harness no symbol either.
+.macro _step name
+#ifdef AVRCIPHER_STEPS
+avrcipher_step.\name\().\@:
+#endif
+.endm
+
+// Open a public function in a section of its own, so that the linker can drop it.
+.macro _function name
+    .section .text.\name, "ax", @progbits
+    .global \name
+    .type   \name, @function
+\name:
+    _step   saves
+.endm
+
+// Open a routine that several files carry. The linker keeps one copy, so all must be identical.
+.macro _shared_function name
+    .section .text.\name, "axG", @progbits, \name, comdat
+    .weak   \name
+    .type   \name, @function
+\name:
+    _step   saves
+.endm
+
+// Open a routine that only this file calls.
+.macro _local_function name
+    .section .text.\name, "ax", @progbits
+    .type   \name, @function
+\name:
+    _step   saves
+.endm
+
+// Close any of the three. Emits no `ret`.
+.macro _end name
+    .size   \name, . - \name
+.endm
+
+// Push the call-saved ones among registers first .. last.
+.macro _save first, last
+    _step   saves
+    .set saved, \first
+    .rept (\last) - (\first) + 1
+        .if (0x3003fffc >> saved) & 1   // r2-r17, r28, r29
+            push    saved
+        .endif
+        .set saved, saved + 1
+    .endr
+.endm
+
+// Undo `_save first, last`.
+.macro _restore first, last
+    _step   saves
+    .set saved, \last
+    .rept (\last) - (\first) + 1
+        .if (0x3003fffc >> saved) & 1
+            pop     saved
+        .endif
+        .set saved, saved - 1
+    .endr
+.endm
+
+// Call or jump into another section, which may lie anywhere in flash. Never skip over one by
+// counting words: the length depends on the chip.
+.macro _call target
+#ifdef __AVR_HAVE_JMP_CALL__
+    call    \target
+#else
+    rcall   \target
+#endif
+.endm
+
+.macro _jump target
+#ifdef __AVR_HAVE_JMP_CALL__
+    jmp     \target
+#else
+    rjmp    \target
+#endif
+.endm
+
+// Copy SP to the register pair at `pair`. The last byte pushed is at offset 1.
+.macro _get_sp pair
+    in      \pair, _SFR_IO_ADDR(SPL)
+#ifdef __AVR_HAVE_SPH__
+    in      (\pair) + 1, _SFR_IO_ADDR(SPH)
+#else
+    clr     (\pair) + 1
+#endif
+.endm
+
+// Set SP from a register pair, so that no interrupt sees half of it. Clobbers `scratch`.
+.macro _set_sp pair, scratch=0
+#if !defined(__AVR_HAVE_SPH__)
+    out     _SFR_IO_ADDR(SPL), \pair
+#elif __AVR_ARCH__ >= 100               // Writing SPL holds interrupts off until SPH is written
+    out     _SFR_IO_ADDR(SPL), \pair
+    out     _SFR_IO_ADDR(SPH), (\pair) + 1
+#else                                   // One more instruction runs after SREG enables interrupts
+    in      \scratch, _SFR_IO_ADDR(SREG)
+    cli
+    out     _SFR_IO_ADDR(SPH), (\pair) + 1
+    out     _SFR_IO_ADDR(SREG), \scratch
+    out     _SFR_IO_ADDR(SPL), \pair
+#endif
+.endm
+
+// Add a signed constant to X, Y, Z or r25:r24. Clobbers the flags.
+.macro _advance pair, bytes
+    .if ((\bytes) > 63) || ((\bytes) < -63)
+        subi    \pair, (-(\bytes)) & 0xff
+        sbci    (\pair) + 1, ((-(\bytes)) >> 8) & 0xff
+    .elseif (\bytes) > 0
+        adiw    \pair, \bytes
+    .elseif (\bytes) < 0
+        sbiw    \pair, -(\bytes)
+    .endif
+.endm
+
+// Reserve `bytes` of stack at Y+1 .. Y+bytes. Expects Y saved; clobbers `scratch`.
+.macro _frame_open bytes, scratch=0
+    _step   saves
+    _get_sp YL
+    _advance YL, -(\bytes)
+    _set_sp YL, \scratch
+.endm
+
+// Release that frame. Expects Y as _frame_open left it; clobbers `scratch`.
+.macro _frame_close bytes, scratch=0
+    _step   saves
+    _advance YL, \bytes
+    _set_sp YL, \scratch
+.endm
+
+#endif
