@@ -1,57 +1,57 @@
 // SPDX-License-Identifier: MIT
 // The MixColumns column, (2 3 1 1) circulant, and its inverse, in any field that has a doubling table.
 //
-// Both macros expect the page of the doubling table in the high byte of `pointer`, and clobber its
+// Both macros expect the page of the doubling table in the high byte of `pointer`, and may clobber its
 // low byte and `temp`. They work in place but leave each pair swapped, for the caller to rename:
 //
 //   the registers a0 a1 a2 a3 end up holding b1 b0 b3 b2.
+//
+// Each takes three look-ups and 13 other instructions. Most indexes are made from the one before,
+// in the pointer itself, which saves the copies. harness/search holds the search that found them.
 #ifdef __ASSEMBLER__
 
-// With p = a0^a1, q = a2^a3 and v = 2(a0^a2):
-//   b0 = a1^q^2p    b1 = b0^p^v    b2 = a3^p^2q    b3 = b2^q^v
+// With p = a0^a1, v = 2(a0^a2), w = 2p^a0^a2^a3 and u = 2(a0^a3)^p:
+//   b0 = w^p    b1 = w^v    b2 = u^a3^v    b3 = u^a2
 .macro _mix_column place, a0, a1, a2, a3, temp, pointer=Z
-    _mix_double_sum \place, \temp, \a0, \a2, \pointer
-    _mix_finish \place, \a0, \a1, \a2, \a3, \temp, \pointer
-.endm
-
-// The inverse is the same column after adding 4(a0^a2) to a0 and a2, and 4(a1^a3) to a1 and a3.
-// That step leaves a0^a2 as it was, so v is computed once.
-.macro _unmix_column place, a0, a1, a2, a3, temp, pointer=Z
-    _mix_double_sum \place, low_of_\pointer, \a1, \a3, \pointer
-    _mix_add_double \place, low_of_\pointer, \a1, \a3, \pointer
-    _mix_double_sum \place, \temp, \a0, \a2, \pointer
-    _mix_add_double \place, \temp, \a0, \a2, \pointer
-    _mix_finish \place, \a0, \a1, \a2, \a3, \temp, \pointer
-.endm
-
-// dst = 2(a ^ b)
-.macro _mix_double_sum place, dst, a, b, pointer
-    mov     low_of_\pointer, \a
-    eor     low_of_\pointer, \b
-    _load   \place, \dst, \pointer
-.endm
-
-// Add 2x to both a and b.
-.macro _mix_add_double place, x, a, b, pointer
-    _lookup \place, low_of_\pointer, \x, \pointer
-    eor     \a, low_of_\pointer
-    eor     \b, low_of_\pointer
-.endm
-
-// The column, given v.
-.macro _mix_finish place, a0, a1, a2, a3, v, pointer
-    eor     \a0, \a1                    // p
-    eor     \a2, \a3                    // q
-    _lookup \place, low_of_\pointer, \a0, \pointer
-    eor     \a1, low_of_\pointer
-    eor     \a1, \a2                    // b0
-    _lookup \place, low_of_\pointer, \a2, \pointer
+    eor     \a1, \a0                    // p
+    _lookup \place, \temp, \a1, \pointer
+    mov     low_of_\pointer, \a0
+    eor     low_of_\pointer, \a2
+    _load   \place, \a0, \pointer       // v
+    eor     low_of_\pointer, \a3
+    eor     \temp, low_of_\pointer      // w
+    eor     low_of_\pointer, \a2
+    _load   \place, low_of_\pointer, \pointer
+    eor     low_of_\pointer, \a1        // u
+    eor     \a2, low_of_\pointer        // b3
     eor     \a3, low_of_\pointer
     eor     \a3, \a0                    // b2
-    eor     \a0, \a1
-    eor     \a0, \v                     // b1
-    eor     \a2, \a3
-    eor     \a2, \v                     // b3
+    eor     \a0, \temp                  // b1
+    eor     \a1, \temp                  // b0
+.endm
+
+// The inverse solves the forward equations one after another, so it too needs only three doublings.
+// The sum s of the four bytes is the same on both sides. With f = a0^a2^a3:
+//   t = b0^b2 = a0^a2^2s    g = a0^2t    h = b0^b1 = g^a1    m = b1^b2 = t^h
+//   b1 = f^2m    b2 = f^3m    b3 = g^3m    b0 = h^b1
+// It leaves `temp` alone.
+.macro _unmix_column place, a0, a1, a2, a3, temp, pointer=Z
+    eor     \a2, \a0
+    eor     \a3, \a2                    // f
+    mov     low_of_\pointer, \a1
+    eor     low_of_\pointer, \a3        // s
+    _load   \place, low_of_\pointer, \pointer
+    eor     low_of_\pointer, \a2        // t
+    _load   \place, \a2, \pointer
+    eor     \a2, \a0                    // g
+    eor     \a1, \a2                    // h
+    eor     low_of_\pointer, \a1        // m
+    _load   \place, \a0, \pointer
+    eor     low_of_\pointer, \a0        // 3m
+    eor     \a0, \a3                    // b1
+    eor     \a1, \a0                    // b0
+    eor     \a2, low_of_\pointer        // b3
+    eor     \a3, low_of_\pointer        // b2
 .endm
 
 #endif
