@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+// Calling one function as C would, and holding it to the avr-gcc ABI.
+#include <inttypes.h>
+#include <string.h>
+
+#include "machine.h"
+
+enum { RCALL_NEXT = 0xd000, CALL_SAVED = 0x3003fffc, HANDLER_INSTRUCTIONS = 64 };
+
+static uint64_t splitmix(uint64_t *state)
+{
+    uint64_t z = *state += 0x9e3779b97f4a7c15u;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9u;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebu;
+    return z ^ z >> 31;
+}
+
+static void fill_with_junk(sim *view, unsigned from, unsigned end, uint64_t *seed)
+{
+    for (unsigned at = from; at < end; at += 8) {
+        const uint64_t junk = splitmix(seed);
+        memcpy(view->data + at, &junk, end - at < 8 ? end - at : 8);
+    }
+    memset(view->secret + from, 0, end - from);
+    memset(view->access + from, 0, end - from);
+}
+
+void sim_scramble(sim *view, uint16_t from, uint16_t sp, uint64_t seed)
+{
+    machine *m = (machine *)view;
+    fill_with_junk(view, 0, 32, &seed);
+    fill_with_junk(view, from, view->ram_end + 1u, &seed);
+    view->data[1] = 0;
+
+    const uint64_t junk = splitmix(&seed);
+    for (int flag = 0; flag < 8; flag++)
+        m->avr->sreg[flag] = junk >> flag & 1;
+    m->avr->interrupt_state = 0;
+    view->secret[R_SREG] = 0;
+    memset(view->access + R_SPL, SIM_READ | SIM_WRITE, 3);      // SPL, SPH and SREG
+    if (m->features & SIM_HAS_ELPM) {
+        view->data[RAMPZ_ADDRESS] = (junk >> 8) % (view->flash_bytes >> 16);
+        view->access[RAMPZ_ADDRESS] = SIM_READ | SIM_WRITE;
+        view->secret[RAMPZ_ADDRESS] = 0;
+    }
+    _avr_sp_set(m->avr, sp);
+    m->sp = sp;
+    m->sp_half = m->declassify_sp = 0;
+}
+
+// Run the handler as the chip would. It uses the real stack, and none of its cycles count.
+static bool interrupt(machine *m, uint32_t handler)
+{
+    avr_t *avr = m->avr;
+    const uint32_t resume = avr->pc;
+    const avr_cycle_count_t cycle = avr->cycle;
+    unsigned lowest = m->sp - _avr_push_addr(avr, resume);
+    avr->sreg[S_I] = 0;
+    avr->pc = handler;
+    for (int i = 0; i < HANDLER_INSTRUCTIONS && avr->pc != resume; i++) {
+        avr->run_cycle_count = 1;
+        avr->pc = avr_run_one(avr);
+        if (machine_word(m, R_SPL) < lowest)
+            lowest = machine_word(m, R_SPL);
+    }
+    avr->cycle = cycle;
+    m->view.interrupts++;
+    return lowest + 1 >= m->view.stack_floor
+        || machine_fault(m, "stack_overflow", "an interrupt took the stack down to 0x%04x", lowest + 1);
+}
+
+// `before` is the register file and I/O space as the function found them.
+static bool check_abi(machine *m, const uint8_t *before, bool interrupts_were_on, uint16_t sp)
+{
+    const uint8_t *after = m->view.data;
+    if (m->sp != sp)
+        return machine_fault(m, "stack_pointer", "returns with SP off by %d", m->sp - sp);
+    if (after[1])
+        return machine_fault(m, "zero_register", "returns with r1 = 0x%02x, not 0", after[1]);
+    for (int r = 0; r < 32; r++)
+        if (CALL_SAVED >> r & 1 && after[r] != before[r])
+            return machine_fault(m, "saved_register", "changes r%d, which the caller expects kept", r);
+    if (m->features & SIM_HAS_ELPM && after[RAMPZ_ADDRESS] != before[RAMPZ_ADDRESS])
+        return machine_fault(m, "saved_register", "changes RAMPZ and does not restore it");
+    if (m->avr->sreg[S_I] != interrupts_were_on)
+        return machine_fault(m, "interrupt_flag", "returns with interrupts %s", interrupts_were_on ? "off" : "on");
+    return true;
+}
+
+static bool run_to_return(machine *m, uint32_t return_to, uint32_t handler, uint64_t cycle_limit)
+{
+    avr_t *avr = m->avr;
+    const uint16_t entry_sp = m->sp;
+    bool interruptible = avr->sreg[S_I], exposed = false;
+    for (unsigned depth = 0;;) {
+        const uint32_t pc = avr->pc;
+        const uint16_t opcode = machine_opcode(m, pc);
+        const bool were_on = avr->sreg[S_I];
+        if (m->view.cycles >= cycle_limit)
+            return machine_fault(m, "cycle_budget", "has not returned after %" PRIu64 " cycles", cycle_limit);
+        if (m->table[opcode].operation == OP_RETURN && depth == 0 && m->sp != entry_sp)
+            return machine_fault(m, "stack_pointer", "returns with SP off by %d", m->sp - entry_sp);
+        if (handler && interruptible && !m->sp_half && !interrupt(m, handler))
+            return false;
+
+        exposed = m->sp_half && (exposed || interruptible);
+        const instruction *is = machine_step(m);
+        if (!is)
+            return false;
+        m->view.fault_pc = pc;
+        if (avr->pc == return_to)
+            return true;
+        if (exposed && !m->sp_half && m->sp_patience)
+            return machine_fault(m, "torn_stack_pointer", "writes the halves of SP with interrupts on");
+        if (is->operation == OP_SLEEP || is->operation == OP_BREAK)
+            return machine_fault(m, "unsupported", "`%s` inside a called function", is->name);
+        depth += is->operation == OP_CALL && opcode != RCALL_NEXT;  // `rcall .+0` only reserves stack
+        depth -= is->operation == OP_RETURN && depth;
+        interruptible = were_on && avr->sreg[S_I];  // One instruction follows the one that enables them
+    }
+}
+
+void sim_call(sim *view, uint32_t address, uint32_t return_to, uint16_t stack_arguments, uint32_t handler,
+              uint64_t cycle_limit)
+{
+    machine *m = (machine *)view;
+    avr_t *avr = m->avr;
+    const uint16_t sp = m->sp;
+    view->cycles = view->cycles_avrxt = view->interrupts = view->trace = 0;
+    view->fault = NULL;
+    view->lowest_sp = sp;
+    m->in_call = true;
+    m->stack_top = sp + stack_arguments;
+    avr->state = cpu_Running;
+    avr->pc = address;
+    avr->sreg[S_I] |= handler != 0;
+    _avr_push_addr(avr, return_to);
+
+    uint8_t before[RAMPZ_ADDRESS + 1];
+    memcpy(before, view->data, sizeof before);
+    const bool interrupts_were_on = avr->sreg[S_I];
+    if (machine_track_stack(m) && run_to_return(m, return_to, handler, cycle_limit)) {
+        avr->pc = view->fault_pc;       // Blame the `ret`
+        check_abi(m, before, interrupts_were_on, sp);
+    }
+    view->stack = sp - view->lowest_sp;
+}

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: MIT
+// The runner's interface: simavr, stepped one instruction at a time and checked at every step.
+//
+// Python reads these declarations as they stand (scripts/avrcipher/simulate/runner.py), so this file
+// holds plain C and no macros. Flash addresses count bytes.
+#ifndef SIM_RUNNER_H
+#define SIM_RUNNER_H
+#include <stdbool.h>
+#include <stdint.h>
+
+// Instructions that only some chips have.
+enum { SIM_HAS_MUL = 1, SIM_HAS_JMP = 2, SIM_HAS_ELPM = 4, SIM_HAS_EIJMP = 8 };
+
+// What a called function may do with a byte of the data space, its own stack apart.
+enum { SIM_READ = 1, SIM_WRITE = 2 };
+
+enum { SIM_MOST_DECLASSIFIED = 8, SIM_SERIAL_BYTES = 4096 };
+
+// A function whose calls sim_run counts. Cycles and stack leave interrupts out.
+typedef struct {
+    uint32_t address;
+    uint32_t stack;
+    uint64_t calls;
+    uint64_t abandoned;         // Activations left without a return of their own, as by longjmp
+    uint64_t cycles_min, cycles_max, cycles_total;
+    uint64_t interrupt_cycles;
+} sim_watch;
+
+typedef struct {
+    // Set by the caller.
+    uint32_t code_start, code_end;      // Where instructions may be fetched
+    uint32_t image_end;                 // A called function may read flash from code_start up to here
+    uint16_t stack_floor;               // The lowest address that the stack may use
+    uint16_t heap_top_at;               // Address of malloc's __brkval, or 0
+    bool follow_secrets;
+    bool correct_skips;                 // Work around simavr's skip over adiw and sbiw
+    uint32_t declassified[SIM_MOST_DECLASSIFIED];   // Functions whose results are public; 0 ends the list
+
+    // Views for the caller. `access` and `secret` run parallel to `data`; `secret` holds bit masks.
+    uint8_t *data, *access, *secret, *flash_secret;
+    uint16_t ram_end;
+    uint32_t flash_bytes;
+    uint8_t pc_bytes;
+    uint64_t *cycles_at, *count_at;     // By flash word, once sim_profile was called
+
+    // The outcome of the last sim_call, or of the run so far.
+    uint64_t cycles, cycles_avrxt, interrupt_cycles, sleep_cycles, interrupts;
+    uint64_t trace;                     // A hash of the addresses executed
+    uint16_t lowest_sp;
+    uint32_t stack;
+    const char *ended;                  // Why sim_run is over, or NULL
+    const char *fault;                  // The name of the failed check, or NULL
+    char detail[160];
+    uint32_t fault_pc;
+    uint8_t serial[SIM_SERIAL_BYTES];   // Sent by any UART. The caller empties it between runs.
+    uint32_t serial_length;
+} sim;
+
+// NULL if simavr lacks the chip or the image does not fit it.
+sim *sim_open(const char *mcu, unsigned features, uint32_t hertz, const uint8_t *image, uint32_t start,
+              uint32_t length);
+void sim_close(sim *machine);
+void sim_load_eeprom(sim *machine, uint8_t *bytes, uint32_t length);
+void sim_profile(sim *machine);
+
+// Fill the registers but r1, the flags, RAMPZ and the RAM from `from` up with junk, none of it secret
+// or accessible. Put SP at `sp`.
+void sim_scramble(sim *machine, uint16_t from, uint16_t sp, uint64_t seed);
+
+// Call a function and check the ABI on its return. The `stack_arguments` bytes above SP are its own.
+// If `handler` is not 0, that interrupt handler runs before every instruction that allows one.
+void sim_call(sim *machine, uint32_t address, uint32_t return_to, uint16_t stack_arguments,
+              uint32_t handler, uint64_t cycle_limit);
+
+// Prepare a run from reset. It ends at `stop_at`, or once each watch has `stop_after` calls (if not 0).
+void sim_watch_functions(sim *machine, sim_watch *watches, uint16_t count, uint32_t stop_at,
+                         uint64_t stop_after);
+
+// Run on until `ended` or `fault` is set, `serial` is nearly full or `cycles` reaches `until`.
+void sim_run(sim *machine, uint64_t until);
+
+#endif
