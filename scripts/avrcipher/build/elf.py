@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: MIT
+"""Reading an AVR ELF file into what a simulator needs."""
+
+import bisect
+import functools
+import io
+import re
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
+
+from avrcipher import files
+from avrcipher.errors import AvrcipherError
+
+DATA = 0x800000
+"""Where the linker puts the data space."""
+_EEPROM = 0x810000
+_FUSES = 0x820000
+_LARGEST_FLASH = 0x80000
+_ABSOLUTE = 0xFFF1
+_KINDS = {0: "label", 1: "object", 2: "function"}
+
+
+class Symbol(NamedTuple):
+    name: str
+    address: int
+    size: int
+    kind: str
+    """label, object, function, or constant for an absolute symbol."""
+    public: bool
+
+
+@dataclass(frozen=True)
+class Image:
+    path: Path
+    flash: bytes
+    start: int
+    """The address of flash[0], which is the reset vector."""
+    code_end: int
+    static_start: int
+    static_end: int
+    """The end of .data, .bss and .noinit, or 0 if there are none."""
+    static_bytes: int
+    eeprom: bytes
+    architecture: int
+    device: str | None
+    symbols: tuple[Symbol, ...]
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, Symbol]:
+        """A public symbol wins over a local one of the same name."""
+        return {each.name: each for each in sorted(self.symbols, key=lambda each: each.public)}
+
+    @functools.cached_property
+    def routines(self) -> list[Symbol]:
+        """Functions, and public labels that lie in none, by address."""
+        code = [each for each in self.symbols if self.start <= each.address < self.code_end]
+        named = [each for each in code if each.kind == "function" or (each.kind == "label" and each.public)]
+        found: list[Symbol] = []
+        for each in sorted(named, key=lambda s: (s.address, -s.size, s.name.startswith("_"), s.name)):
+            if not found or each.address >= found[-1].address + max(found[-1].size, 1):
+                found.append(each)
+        return found
+
+    def routine_at(self, address: int) -> Symbol | None:
+        index = bisect.bisect_right(self.routines, address, key=lambda each: each.address)
+        return self.routines[index - 1] if index else None
+
+
+def _whole(part: Any, size: int) -> bytes:
+    content: bytes = part.data()
+    if len(content) != size:
+        raise ELFError("it ends too soon")
+    return content
+
+
+def _symbols(elf: Any) -> tuple[Symbol, ...]:
+    # Unpacked here because pyelftools takes a hundred times as long over a kernel's step markers.
+    table = elf.get_section_by_name(".symtab")
+    if table is None:
+        return ()
+    names = table.stringtable.data()
+    return tuple(
+        Symbol(
+            names[name : names.index(0, name)].decode(errors="replace"),
+            address,
+            size,
+            "constant" if section == _ABSOLUTE else _KINDS[info & 15],
+            info >> 4 != 0,
+        )
+        for name, address, size, info, _, section in struct.iter_unpack(
+            "<IIIBBH", _whole(table, table["sh_size"])
+        )
+        if name and section and info & 15 in _KINDS
+    )
+
+
+def _memory(segments: list[Any], low: int, high: int) -> tuple[int, bytes]:
+    """The first address and the content of what is loaded between two addresses."""
+    loaded = [each for each in segments if low <= each["p_paddr"] < high and each["p_filesz"]]
+    start = min((each["p_paddr"] for each in loaded), default=low)
+    content = bytearray()
+    for each in sorted(loaded, key=lambda each: each["p_paddr"]):
+        content = content.ljust(each["p_paddr"] - start, b"\xff")[: each["p_paddr"] - start]
+        content += _whole(each, each["p_filesz"])
+    return start, bytes(content)
+
+
+def _device(elf: Any) -> str | None:
+    note = elf.get_section_by_name(".note.gnu.avr.deviceinfo")
+    found = re.search(rb"\0((?:at|avr)[a-z0-9]+)\0", note.data()) if note else None
+    return found[1].decode() if found else None
+
+
+def _image(path: Path, elf: Any) -> Image:
+    if elf["e_machine"] != "EM_AVR":
+        raise AvrcipherError(f"{path} is an ELF file for {elf.get_machine_arch()}, not for AVR")
+    segments = list(elf.iter_segments("PT_LOAD"))
+    start, flash = _memory(segments, 0, _LARGEST_FLASH)
+    eeprom_start, eeprom = _memory(segments, _EEPROM, _FUSES)
+    placed = [each for each in elf.iter_sections() if each["sh_flags"] & 2 and each["sh_size"]]
+    code = [each for each in placed if each["sh_flags"] & 4 and each["sh_addr"] < DATA]
+    static = [each for each in placed if DATA <= each["sh_addr"] < _EEPROM]
+    code_end = max((each["sh_addr"] + each["sh_size"] for each in code), default=0)
+    return Image(
+        path=path,
+        flash=flash,
+        start=start,
+        code_end=min(code_end, start + len(flash)) & ~1,
+        static_start=min((each["sh_addr"] - DATA for each in static), default=0),
+        static_end=max((each["sh_addr"] + each["sh_size"] - DATA for each in static), default=0),
+        static_bytes=sum(each["sh_size"] for each in static),
+        eeprom=b"\xff" * (eeprom_start - _EEPROM) + eeprom,
+        architecture=elf["e_flags"] & 0x7F,
+        device=_device(elf),
+        symbols=_symbols(elf),
+    )
+
+
+def load(path: Path) -> Image:
+    """Read a linked program, or an object for its symbols alone."""
+    content = files.read_bytes(path)
+    if not content.startswith(b"\x7fELF"):
+        raise AvrcipherError(
+            f"{path} is not an ELF file. Give the .elf that the linker wrote, not a .hex or .bin."
+        )
+    try:
+        return _image(path, ELFFile(io.BytesIO(content)))
+    except AvrcipherError:
+        raise
+    except Exception as error:  # pyelftools raises many types on a damaged file
+        raise AvrcipherError(f"{path} is truncated or damaged ({error}). Link it again.") from error

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: MIT
+"""Shared libraries for the host: the simulator's runner and the C references."""
+
+import functools
+import platform
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from avrcipher import paths, tools
+from avrcipher.build import cache
+from avrcipher.errors import BuildError
+
+_FLAGS = ("-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC")
+
+
+def shared_library(sources: Sequence[Path], flags: Sequence[str] = ("-std=c99",)) -> Path:
+    """Build `sources`, which may include only headers that stand beside them."""
+    headers = sorted({header for source in sources for header in source.parent.glob("*.h")})
+    key = cache.digest(
+        platform.machine(), tools.version("cc"), flags, cache.content_digest([*sources, *headers])
+    )
+    return cache.product(
+        key, "host.so", lambda path: tools.run("cc", [*_FLAGS, *sources, *flags, "-o", path])
+    )
+
+
+def _ask_about_simavr(*options: str) -> str:
+    try:
+        return tools.run("pkg-config", [*options, "simavr"]).strip()
+    except BuildError as error:
+        raise tools.missing("simavr's library", "libsimavr-dev libelf-dev") from error
+
+
+@functools.cache
+def simavr_version() -> str:
+    return _ask_about_simavr("--modversion")
+
+
+@functools.cache
+def runner_library() -> Path:
+    found = shlex.split(_ask_about_simavr("--cflags", "--libs"))
+    flags = [f"-isystem{flag[2:]}" if flag.startswith("-I") else flag for flag in found]  # Not our warnings
+    flags += ["-std=gnu11", "-flto", "-fno-semantic-interposition", f"-DSIMAVR_RELEASE={simavr_version()}"]
+    return shared_library(sorted(paths.SIM.glob("*.c")), flags)

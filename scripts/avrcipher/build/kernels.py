@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: MIT
+"""Building what the catalogue declares."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+from avrcipher import paths
+from avrcipher.build import cache, elf, objects
+from avrcipher.catalogue import chips
+from avrcipher.catalogue.ciphers import Cipher, Kernel
+
+HARNESS_DEFINES = ("-DAVRCIPHER_STEPS", "-DAVRCIPHER_RESEARCH_USE")
+
+
+def byte_list(content: bytes) -> str:
+    return ",".join(f"0x{byte:02x}" for byte in content)
+
+
+def built_in(cipher: Cipher, **values: bytes) -> list[str]:
+    """The defines that build a KEY, or a study's BLOCK, into the code."""
+    return [
+        f"AVRCIPHER_{cipher.id.upper()}_{name.upper()}={byte_list(value)}" for name, value in values.items()
+    ]
+
+
+def library_object(source: Path, mcu: str, defines: Sequence[str] = (), optimise: str = "-Os") -> Path:
+    """The object for any source of the project. One in asm/ gets no include path, as with its users."""
+    folders = [] if paths.ASM in source.parents else [paths.ASM, paths.ASM / "include", paths.C_REF]
+    flags = [*objects.strict_flags(source, optimise), *HARNESS_DEFINES]
+    flags += [*(f"-I{each}" for each in folders), *(f"-D{each}" for each in defines)]
+    return objects.compile_source(source, mcu, flags)
+
+
+def kernel_object(kernel: Kernel, mcu: str, defines: Sequence[str] = ()) -> Path:
+    stem = [f"AVRCIPHER_STEM={kernel.stem}"] if kernel.role == "study" else []
+    return library_object(kernel.source, mcu, [*stem, *kernel.defines, *defines], kernel.optimise)
+
+
+def sizes_of(header: Path, types: Sequence[str]) -> list[int]:
+    """sizeof each type, as avr-gcc sees it in `header`."""
+    probes = "".join(f"char size_{index}[sizeof({name})];\n" for index, name in enumerate(types))
+    source = cache.text_file("sizes.c", f'#include "{header.name}"\n{probes}')
+    symbols = elf.load(library_object(source, chips.DEFAULT)).by_name
+    return [symbols[f"size_{index}"].size for index in range(len(types))]
+
+
+@functools.cache
+def context_bytes(kernel: Kernel) -> dict[str, int]:
+    """The size of the context, by direction."""
+    if not kernel.has_context or kernel.context_bytes is not None:
+        return dict.fromkeys(kernel.directions, kernel.context_bytes or 0)
+    header = kernel.source.with_suffix(".h") if kernel.role == "reference" else kernel.cipher.header
+    sizes = sizes_of(header, [f"{kernel.stem}_{direction}_ctx" for direction in kernel.directions])
+    return dict(zip(kernel.directions, sizes, strict=True))

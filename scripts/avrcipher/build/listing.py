@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: MIT
+"""Putting names, instructions and source lines to addresses."""
+
+import re
+from collections.abc import Sequence
+
+from avrcipher import tools
+from avrcipher.build.elf import Image
+from avrcipher.errors import AvrcipherError
+
+
+def demangle(names: Sequence[str]) -> list[str]:
+    """C++ names as their source spells them; other names unchanged."""
+    mangled = [name for name in names if name.startswith("_Z") and name.isprintable()]
+    plain = tools.run("avr-c++filt", [], "\n".join(mangled) + "\n").splitlines() if mangled else []
+    spelled = dict(zip(mangled, plain, strict=True))
+    return [spelled.get(name, name) for name in names]
+
+
+def instructions(image: Image, start: int, end: int) -> dict[int, str]:
+    text = tools.run(
+        "avr-objdump", ["-dz", f"--start-address={start}", f"--stop-address={end}", image.path.resolve()]
+    )
+    lines = re.findall(r"^ *([0-9a-f]+):\t[0-9a-f ]+\t([^;\n]+)", text, re.MULTILINE)
+    return {int(address, 16): " ".join(instruction.split()) for address, instruction in lines}
+
+
+def source_lines(image: Image, addresses: Sequence[int]) -> list[str | None]:
+    """FILE:LINE for each address, or None where the program has no debug information."""
+    text = tools.run(
+        "avr-addr2line", ["-e", image.path.resolve()], "".join(f"{each:#x}\n" for each in addresses)
+    )
+    found = [re.match(r"[^?].*:[1-9]\d*", line) for line in text.splitlines()]
+    return [each[0] if each else None for each in found]
+
+
+def describe(image: Image, address: int) -> str:
+    """An address as a person would look for it, for an error message."""
+    routine = image.routine_at(address)
+    place = f"{routine.name}+{address - routine.address:#x}" if routine else f"{address:#x}"
+    try:
+        if routine:
+            place = place.replace(routine.name, demangle([routine.name])[0])
+        instruction = instructions(image, address, address + 4).get(address)
+        (line,) = source_lines(image, [address])
+    except (AvrcipherError, ValueError):  # The fault matters more than its trimmings
+        return place
+    return place + (f" `{instruction}`" if instruction else "") + (f" ({line})" if line else "")

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: MIT
+"""The `//:` lines of a source file, which are TOML, and the files that it includes."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from avrcipher import files
+from avrcipher.errors import AvrcipherError
+
+Declared = TypeVar("Declared")
+
+INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
+
+
+def read(path: Path) -> dict[str, Any]:
+    lines = [line[3:] if line.startswith("//:") else "" for line in files.read_text(path).split("\n")]
+    try:
+        return msgspec.toml.decode("\n".join(lines), type=dict[str, Any])
+    except msgspec.DecodeError as error:
+        raise AvrcipherError(f"{path}: the //: lines are not valid TOML: {error}") from error
+
+
+def convert(path: Path, declaration: dict[str, Any], kind: type[Declared]) -> Declared:
+    try:
+        return msgspec.convert(declaration, kind, dec_hook=lambda _, value: value)
+    except msgspec.ValidationError as error:
+        raise AvrcipherError(f"{path}: bad //: declaration: {error}") from error
+
+
+def with_includes(sources: list[Path], candidates: dict[str, Path]) -> list[Path]:
+    """`sources` and every file that they include from `candidates`, whose keys are bare file names."""
+    found = list(dict.fromkeys(sources))
+    for path in found:  # Grows as it is walked
+        for included in INCLUDE.findall(files.read_text(path)):
+            header = candidates.get(Path(included).name)
+            if header and header not in found:
+                found.append(header)
+    return found

@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: MIT
+"""What several commands share: options, output and progress."""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+from rich.progress import track
+
+from avrcipher import parallel, paths
+from avrcipher.report.table import Table
+from avrcipher.simulate import bench, runner
+from avrcipher.simulate.rows import Row
+
+JSON_FORMAT = 1
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+
+def add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--results",
+        type=Path,
+        default=paths.RESULTS,
+        metavar="DIR",
+        help="the folder of stored results (default: the one that came with avrcipher)",
+    )
+
+
+def add_list(parser: argparse.ArgumentParser, option: str, metavar: str, description: str) -> None:
+    """An option that may be repeated, or hold several values with commas between."""
+    parser.add_argument(
+        option,
+        action="extend",
+        type=lambda given: [each.strip() for each in given.split(",") if each.strip()],
+        default=[],
+        metavar=metavar,
+        help=description,
+    )
+
+
+def positive(given: str) -> int:
+    """A count, which may be written as 1e8."""
+    try:
+        value = float(given)
+    except ValueError:
+        value = 0.0
+    if not (1 <= value < 2**63 and value.is_integer()):
+        raise argparse.ArgumentTypeError(f"{given!r} is not a positive whole number")
+    return int(value)
+
+
+def print_json(**fields: object) -> None:
+    print(json.dumps({"format": JSON_FORMAT, **msgspec.to_builtins(fields)}, indent=1))
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    print("\n".join(table.plain() for table in tables), end="")
+
+
+def measure_all(
+    jobs: Sequence[bench.Job], work: Callable[[bench.Job], list[Row]] = bench.measure
+) -> list[Row]:
+    """Run the jobs on all cores, with a bar on a terminal and a line now and then in a log."""
+    runner.library()  # Once, not in every worker
+    outcomes: Iterable[list[Row]] = parallel.each(work, jobs)
+    if sys.stderr.isatty():
+        console = Console(stderr=True)
+        outcomes = track(
+            outcomes, "Measuring", len(jobs), auto_refresh=False, console=console, transient=True
+        )
+    rows: list[Row] = []
+    logged = time.monotonic()
+    for done, outcome in enumerate(outcomes, 1):
+        rows += outcome
+        if not sys.stderr.isatty() and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
+            print(f"measured {done} of {len(jobs)}", file=sys.stderr)
+            logged = time.monotonic()
+    return rows

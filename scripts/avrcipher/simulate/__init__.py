@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Running built code on simulated chips: checked calls, whole firmware, and the benchmark."""

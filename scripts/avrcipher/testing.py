@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MIT
+"""The public Python API: build AVR code, call it under every check, and hold it to a baseline.
+
+docs/testing.md is the guide.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from avrcipher.build import link, objects
+from avrcipher.catalogue import chips
+from avrcipher.errors import AvrcipherError, BuildError, DoesNotFit, Fault, Regression
+from avrcipher.simulate.arguments import Buffer, i8, i16, i32, i64, secret, u8, u16, u32, u64
+from avrcipher.simulate.program import Call, Program
+
+__all__ = [
+    "AvrcipherError",
+    "Buffer",
+    "BuildError",
+    "Call",
+    "DoesNotFit",
+    "Fault",
+    "Program",
+    "Regression",
+    "build",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "secret",
+    "u8",
+    "u16",
+    "u32",
+    "u64",
+]
+
+
+def build(
+    *sources: str | PathLike[str],
+    mcu: str = chips.DEFAULT,
+    flags: Sequence[str] = (),
+    link_flags: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    seed: int = 0,
+) -> Program:
+    """Build .S, .c and .cpp files for a chip, link them with any .o and .a files, and load the result.
+
+    `flags` follow the defaults, -Os and debug information. If `keep` names symbols, only what they
+    reach is linked, and they may come from avr-libc. `seed` chooses the junk and the buffers' addresses.
+    """
+    chip = chips.chip(mcu)
+    compile_flags = ["-Os", "-gdwarf-2", "-ffunction-sections", "-fdata-sections", *flags]
+    if any(flag.startswith(("-I", "-i")) for flag in flags):  # A relative folder is part of the cache key
+        compile_flags.append(f"-fdebug-prefix-map={Path.cwd()}={Path.cwd()}")
+    inputs = [
+        path.resolve()
+        if path.suffix in (".o", ".a")
+        else objects.compile_source(path, chip.name, compile_flags)
+        for path in map(Path, sources)
+    ]
+    return Program(link.link(chip, inputs, keep, [*link_flags, "-lm"]), chip, seed)
