@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: MIT
+// AES in the least flash: one S-box table for both directions, loops over a state in memory, and the
+// key schedule run on a copy of the key on the stack. Every branch tests a counter, a pointer or Rcon.
+#if defined(__ASSEMBLER__) && defined(__AVR__)
+#if __has_include("avrcipher_asm.h")    // Copied flat into a project
+#include "avrcipher_asm.h"
+#else
+#include "../include/avrcipher_asm.h"
+#endif
+#endif
+
+#ifdef AVRCIPHER_ASM
+#ifndef SPH
+.set SPH, 0x5e
+#endif
+#include "avrcipher_aes_small_key.h"
+#include "avrcipher_aes_small_encrypt.h"
+#include "avrcipher_aes_small_decrypt.h"
+
+.set TEMP,  0
+.set ZERO,  1
+.set COUNT, 24
+
+// x = 2x. Clobbers `mask`, which must be r16 or above.
+.macro _aes_small_double x, mask
+    lsl     \x
+    sbc     \mask, \mask
+    andi    \mask, AVRCIPHER_RIJNDAEL_FIELD & 0xff
+    eor     \x, \mask
+.endm
+
+// Copy the key from r23:r22 to the context at r25:r24. Leaves X after the context.
+.macro _aes_small_copy_key key_bytes
+    _step   io
+    movw    XL, 24
+    movw    ZL, 22
+    ldi     COUNT, \key_bytes
+.Lcopy\@:
+    ld      TEMP, Z+
+    st      X+, TEMP
+    dec     COUNT
+    brne    .Lcopy\@
+.endm
+
+.macro _aes_small stem, key_bytes
+    _aes_small_encryption \stem, \key_bytes
+    _aes_small_decryption \stem, \key_bytes
+.endm
+
+#endif

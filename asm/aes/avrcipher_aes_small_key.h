@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: MIT
+// The key schedule of the small AES kernels. It keeps Nk words, and turns them into the next or the
+// previous Nk in place.
+//
+// It runs along the rows, not down the columns. Within a row each byte is then the running sum of
+// those before it, so one register does the work of the specification's `temp` word. The sum starts
+// from the S-box of the old last byte of the row below. Taking the rows in the order 3, 2, 1, 0 leaves
+// that byte in a register each time, and RotWord costs nothing.
+#ifdef __ASSEMBLER__
+
+.set SUM,        20
+.set WORDS_LEFT, 21
+.set RCON,       25
+
+// Rcon in the last of the 10, 8 or 7 steps.
+.set aes_small_last_rcon_16, 0x36
+.set aes_small_last_rcon_24, 0x80
+.set aes_small_last_rcon_32, 0x40
+
+// dst = S[Z], for Z below 256.
+.macro _aes_small_sbox_at_z dst
+    subi    ZL, lo8(-(avrcipher_rijndael_sbox_flash_packed))
+    sbci    ZH, hi8(-(avrcipher_rijndael_sbox_flash_packed))
+    _lpm    \dst
+.endm
+
+// dst = S[ZL]. Clobbers Z.
+.macro _aes_small_sbox dst
+    ldi     ZH, 0
+    _aes_small_sbox_at_z \dst
+.endm
+
+// Only the shortest key takes enough steps for Rcon to need reducing.
+.macro _aes_small_next_rcon key_bytes
+    lsl     RCON
+    .if \key_bytes == 16
+        brcc    .Lrcon\@
+        ldi     RCON, 0x1b
+    .endif
+.Lrcon\@:
+.endm
+
+.macro _aes_small_previous_rcon key_bytes
+    lsr     RCON
+    .if \key_bytes == 16
+        cpi     RCON, 0x1b >> 1
+        brne    .Lrcon\@
+        ldi     RCON, 0x80
+    .endif
+.Lrcon\@:
+.endm
+
+// Set the Z flag if _aes_small_next_rcon has followed the last step.
+.macro _aes_small_test_rcon key_bytes
+    cpi     RCON, (2 * aes_small_last_rcon_\key_bytes) & 0xff
+.endm
+
+// One step of the schedule, `way` being next or previous. Key byte i lies at base + stride * i, and
+// `stride` is 1 or -1. X points at byte `from` before, and at byte `to` after.
+// Clobbers Z, SUM, WORDS_LEFT and `row_bit`, which must be r16 or above.
+.macro _aes_small_key_step way, key_bytes, stride, from, to, row_bit
+    _step   schedule
+    _advance XL, (\stride) * (\key_bytes - 4 - (\from))
+    ld      ZL, X                       // Row 0 counts as the row below row 3
+    .ifc \way, next
+        _advance XL, (\stride) * (7 - \key_bytes)
+    .else                               // Its old value is the sum of the last two
+        _advance XL, (\stride) * (-4)
+        ld      SUM, X
+        eor     ZL, SUM
+        _advance XL, (\stride) * (11 - \key_bytes)
+    .endif
+    ldi     \row_bit, 1 << 3
+.Lrow\@:
+    _aes_small_sbox SUM
+    sbrc    \row_bit, 0
+    eor     SUM, RCON
+    ldi     WORDS_LEFT, \key_bytes / 4
+.Lbyte\@:
+    ld      ZL, X                       // Both ways, ZL ends as the older byte and SUM as the newer
+    .ifc \way, next
+        eor     SUM, ZL
+        st      X, SUM
+    .else
+        eor     ZL, SUM
+        st      X, ZL
+        eor     SUM, ZL
+    .endif
+    _advance XL, (\stride) * 4
+    .if \key_bytes == 32                // SubWord after the fourth word
+        cpi     WORDS_LEFT, 5
+        brne    .Lplain\@
+        mov     ZL, SUM
+        _aes_small_sbox SUM
+    .endif
+.Lplain\@:
+    dec     WORDS_LEFT
+    brne    .Lbyte\@
+    _advance XL, (\stride) * (-1 - \key_bytes)
+    lsr     \row_bit
+    brne    .Lrow\@
+    _advance XL, (\stride) * ((\to) + 1)
+    _aes_small_\way\()_rcon \key_bytes
+.endm
+
+#endif
