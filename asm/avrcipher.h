@@ -15,6 +15,8 @@
 // The short names above stand for one profile: `fast`, unless you define AVRCIPHER_PROFILE, or
 // AVRCIPHER_<CIPHER>_PROFILE for one cipher, before the include. Source files that share a context
 // must choose the same profile, or use the real names.
+//
+// avrcipher_modes.h describes the modes of operation, which most applications should call instead.
 #ifndef AVRCIPHER_H
 #define AVRCIPHER_H
 
@@ -31,6 +33,8 @@
 #define AVRCIPHER_EXTERN extern
 #endif
 
+#include "avrcipher_modes.h"
+
 #ifdef AVRCIPHER_PROFILE
 #define AVRCIPHER_PROFILE_OR(fallback) AVRCIPHER_PROFILE
 #else
@@ -40,15 +44,25 @@
 // The macros below write the declarations in the ciphers' headers. They are not for applications.
 
 // Opens a cipher's declarations.
-#define AVRCIPHER_CIPHER(cipher, block_bytes) enum { avrcipher_##cipher##_block_bytes = block_bytes };
+#define AVRCIPHER_CIPHER(cipher, block) \
+    enum { avrcipher_##cipher##_block_bytes = block }; \
+    AVRCIPHER_MODE_STATES(avrcipher_##cipher, block)
 
 // One profile, with the sizes of its contexts.
 #define AVRCIPHER_KERNEL(cipher, profile, encrypt_bytes, decrypt_bytes) \
-    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_encrypt, encrypt_bytes) \
-    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_decrypt, decrypt_bytes)
+    AVRCIPHER_ENCRYPT_HALF(avrcipher_##cipher, avrcipher_##cipher##_##profile, encrypt_bytes) \
+    AVRCIPHER_DECRYPT_HALF(avrcipher_##cipher, avrcipher_##cipher##_##profile, decrypt_bytes)
 
 #define AVRCIPHER_ENCRYPT_KERNEL(cipher, profile, encrypt_bytes) \
-    AVRCIPHER_DIRECTION(avrcipher_##cipher##_##profile##_encrypt, encrypt_bytes)
+    AVRCIPHER_ENCRYPT_HALF(avrcipher_##cipher, avrcipher_##cipher##_##profile, encrypt_bytes)
+
+#define AVRCIPHER_ENCRYPT_HALF(cipher, real, context_bytes) \
+    AVRCIPHER_DIRECTION(real##_encrypt, context_bytes) \
+    AVRCIPHER_ENCRYPT_MODES(cipher, real, real)
+
+#define AVRCIPHER_DECRYPT_HALF(cipher, real, context_bytes) \
+    AVRCIPHER_DIRECTION(real##_decrypt, context_bytes) \
+    AVRCIPHER_DECRYPT_MODES(cipher, real, real)
 
 #define AVRCIPHER_DIRECTION(name, context_bytes) \
     typedef struct name##_ctx { uint8_t bytes[context_bytes]; } name##_ctx; \
@@ -59,12 +73,14 @@
 // profile that this cipher lacks is an error only where its names are used.
 #define AVRCIPHER_SHORT_NAMES(cipher, profile) AVRCIPHER_SHORT_NAMES_OF(cipher, profile)
 #define AVRCIPHER_SHORT_NAMES_OF(cipher, profile) \
-    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt) \
-    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_decrypt, avrcipher_##cipher##_##profile##_decrypt)
+    AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile) \
+    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_decrypt, avrcipher_##cipher##_##profile##_decrypt) \
+    AVRCIPHER_DECRYPT_MODES(avrcipher_##cipher, avrcipher_##cipher, avrcipher_##cipher##_##profile)
 
 #define AVRCIPHER_SHORT_ENCRYPT_NAMES(cipher, profile) AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile)
 #define AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile) \
-    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt)
+    AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt) \
+    AVRCIPHER_ENCRYPT_MODES(avrcipher_##cipher, avrcipher_##cipher, avrcipher_##cipher##_##profile)
 
 #define AVRCIPHER_SHORT_DIRECTION(name, real) \
     typedef struct real##_ctx name##_ctx; \

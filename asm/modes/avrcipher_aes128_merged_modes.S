@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// The modes of operation over avrcipher_aes128_merged.S.
+#include "avrcipher_modes_asm.h"
+#ifdef AVRCIPHER_ASM
+_aes_modes avrcipher_aes128_merged, merged, 8
+#endif

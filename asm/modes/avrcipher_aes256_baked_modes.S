@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: MIT
+// The modes of operation over avrcipher_aes256_baked.S. Build both with the same defines.
+#include "avrcipher_modes_asm.h"
+#if defined(AVRCIPHER_ASM) && defined(AVRCIPHER_AES256_KEY)
+#ifdef AVRCIPHER_AES256_KEY_NAME
+_aes_named_modes avrcipher_aes256_baked, AVRCIPHER_AES256_KEY_NAME, 16
+#else
+_aes_modes avrcipher_aes256_baked, baked, 16
+#endif
+#endif

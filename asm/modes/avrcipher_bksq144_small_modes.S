@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// The modes of operation over avrcipher_bksq144_small.S.
+#include "avrcipher_modes_asm.h"
+#ifdef AVRCIPHER_ASM
+_block_modes avrcipher_bksq144_small, small, 12
+#endif

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// The modes of operation over avrcipher_bksq192_turbo.S.
+#include "avrcipher_modes_asm.h"
+#ifdef AVRCIPHER_ASM
+_block_modes avrcipher_bksq192_turbo, turbo, 12
+#endif

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// The modes of operation over avrcipher_klein96_small.S.
+#include "avrcipher_modes_asm.h"
+#ifdef AVRCIPHER_ASM
+_block_modes avrcipher_klein96_small, small, 8
+#endif
