@@ -2,7 +2,7 @@
 //: cipher   = "klein64"
 //: title    = "KLEIN-64"
 //: status   = "broken"
-//: security = "Key recovery on all 12 rounds is published, and a 64-bit key is too short. For research and compatibility only."
+//: security = "Key recovery on all 12 rounds is published, and the key is too short. For research only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 #ifndef AVRCIPHER_KLEIN64_H
@@ -14,6 +14,9 @@
 
 AVRCIPHER_CIPHER(klein64, AVRCIPHER_KLEIN64_BLOCK_BYTES)
 AVRCIPHER_KERNEL(klein64, fast, 8, 8)
+AVRCIPHER_KERNEL(klein64, turbo, 104, 104)
+AVRCIPHER_KERNEL(klein64, small, 8, 8)
+AVRCIPHER_ENCRYPT_KERNEL(klein64, merged, 8)
 
 #ifndef AVRCIPHER_KLEIN64_PROFILE
 #define AVRCIPHER_KLEIN64_PROFILE AVRCIPHER_PROFILE_OR(fast)

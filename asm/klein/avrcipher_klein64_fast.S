@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 //: cipher  = "klein64"
 //: profile = "fast"
-//: summary = "Unrolled, with the key schedule on the fly and two tables in flash."
-#include "avrcipher_klein_asm.h"
+//: summary = "Unrolled, with the key schedule on the fly and one table in flash."
+#include "avrcipher_klein_fast.h"
 #ifdef AVRCIPHER_ASM
-_klein_fast avrcipher_klein64_fast
+_klein_fast avrcipher_klein64_fast, 8
 #endif

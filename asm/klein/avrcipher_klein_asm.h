@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-// KLEIN with the key schedule run on the fly. State and key stay in registers, and every rotation
-// is a renaming.
+// What the KLEIN profiles share: the S-box, the key schedule and the common parts of the columns.
 #if defined(__ASSEMBLER__) && defined(__AVR__)
 #if __has_include("avrcipher_asm.h")    // Copied flat into a project
 #include "avrcipher_asm.h"
@@ -11,134 +10,202 @@
 
 #ifdef AVRCIPHER_ASM
 
-// Gong, Nikova and Law, "KLEIN: a new family of lightweight block ciphers", one entry a hex digit.
-#define KLEIN_SBOX4(x) ((0x5de8623c0bf19a47 >> (4 * (x))) & 15)
+// Entry i of a list that is written as hex digits, entry 0 on the left.
+#define KLEIN_DIGIT(digits, count, i) (((digits) >> (4 * ((count) - 1 - (i)))) & 15)
+
+// A 4-bit box on both halves of a byte.
+#define KLEIN_SQUARED(box, x) ((KLEIN_DIGIT(box, 16, (x) >> 4) << 4) | KLEIN_DIGIT(box, 16, (x) & 15))
+
+// Gong, Nikova and Law, "KLEIN: a new family of lightweight block ciphers". It is its own inverse.
+#define KLEIN_SBOX 0x74a91fb0c3268ed5
 
 .macro _klein_sbox result, x
-    .set \result, (KLEIN_SBOX4((\x) >> 4) << 4) | KLEIN_SBOX4((\x) & 15)
+    .set \result, KLEIN_SQUARED(KLEIN_SBOX, \x)
 .endm
 
-.set TEMP,  0
-.set KEY,   10                          // r10-r17: two halves that swap and rotate
-.set STATE, 18                          // r18-r25
+.macro _klein_sbox_table place
+    _table klein_sbox, \place, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein_sbox
+.endm
 
-// The register that holds byte i after `round` rounds. A round turns the state by two bytes, and
-// the column swaps each pair.
-#define S(i) (STATE + ((((i) + 2 * round) & 7) ^ (round & 1)))
-#define K(i) (KEY + 4 * (((i) / 4 + round) & 1) + (((i) + round) & 3))
+.macro _klein_nibble_bytes
+    _each 16, .byte KLEIN_DIGIT(KLEIN_SBOX, 16, n)
+.endm
 
-// The steps of the key schedule, under the names of the key that they produce. Each undoes itself.
+// Choose the variant, and the first of the registers that hold its subkey.
+.macro _klein_variant key_bytes, first_register
+    .if ((\key_bytes) != 8) && ((\key_bytes) != 10) && ((\key_bytes) != 12)
+        .error "a KLEIN key has 8, 10 or 12 bytes"
+    .endif
+    .set KEY_BYTES, \key_bytes
+    .set HALF, KEY_BYTES / 2
+    .set ROUNDS, 2 * KEY_BYTES - 4
+    .set KEY, \first_register
+    .set KEY_END, KEY + KEY_BYTES - 1
+.endm
+
+// `round` counts the steps of the key schedule behind the subkey in registers. `turn` counts the
+// renamings. A step swaps the halves and rotates each by a byte, so byte i is then in K(i).
+#define KEY_AT(i, t) (KEY + HALF * (((i) / HALF + (t)) & 1) + (((i) + (t)) % HALF))
+#define K(i) KEY_AT(i, turn)
+
+.macro _klein_start at_round
+    .set round, \at_round
+    .set turn, \at_round
+.endm
+
+// Go one round on, or back with -1. Every rotation of key and state happens here, with no code.
+.macro _klein_turn by=1
+    .set round, round + (\by)
+    .set turn, turn + (\by)
+.endm
+
+// For loops, which cannot rename: move the subkey as a turn `by` 1 or -1 would have renamed it.
+// Expects turn = 0; clobbers `temp`.
+.macro _klein_key_move by, temp
+    .set period, HALF << (HALF & 1)     // Turns until every byte is back in its register
+    .set stride, period + (\by)
+    .set chain, 0
+    .rept KEY_BYTES / period
+        mov     \temp, K(chain)
+        _each (period - 1), mov KEY_AT(chain, n * stride), KEY_AT(chain, (n + 1) * stride)
+        mov     KEY_AT(chain, (period - 1) * stride), \temp
+        .set chain, chain + HALF
+    .endr
+.endm
+
+// The three parts of a key schedule step, under the names of the subkey that it makes. Each undoes
+// itself. The last two clobber ZL, and the last expects the S-box page in ZH.
 .macro _klein_key_sum
-    _each 4, eor K(n + 4), K(n)
+    _each HALF, eor K(HALF + n), K(n)
 .endm
 
-// Expects the S-box page in ZH; clobbers ZL.
-.macro _klein_key_substitute
+.macro _klein_key_count
     ldi     ZL, round
     eor     K(2), ZL
-    _each 2, _lookup flash_page, K(n + 5), K(n + 5)
 .endm
 
-.macro _klein_add_key
-    _step   add_key
-    _each 8, eor S(n), K(n)
+.macro _klein_key_substitute place
+    _each 2, _lookup \place, K(HALF + 1 + n), K(HALF + 1 + n)
 .endm
 
-.macro _klein_enter
-    _save   KEY, KEY + 7
-    _tables_open klein_sbox, flash_page
+// One whole step in each direction, with the S-box page of flash in ZH. Both clobber ZL.
+.macro _klein_next_key
+    _klein_turn
+    _step   schedule
+    _klein_key_sum
+    _klein_key_count
+    _klein_key_substitute flash_page
+.endm
+
+.macro _klein_previous_key
+    _step   schedule
+    _klein_key_substitute flash_page
+    _klein_key_count
+    _klein_key_sum
+    _klein_turn -1
+.endm
+
+// Load the subkey from the address in the register pair `from`. Clobbers Z.
+.macro _klein_load_key from
     _step   io
-    movw    XL, 22
-    movw    ZL, 24
-    _each 8, ld K(n), Z+
-    movw    ZL, 20
-    _each 8, ld S(n), Z+
+    movw    ZL, \from
+    _each KEY_BYTES, ld K(n), Z+
 .endm
 
-.macro _klein_leave
-    _step   io
-    _each 8, st X+, S(n)
-    _tables_close flash_page
-    _restore KEY, KEY + 7
-    ret
-.endm
-
-.macro _klein_fast stem
-    _table klein_sbox, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein_sbox
-    _rijndael_times_table 2, flash_page
-
-    _function \stem\()_encrypt_init
+// Where the schedule runs on the fly, the context for encryption is the key.
+.macro _klein_encrypt_init name
+    _function \name
     _step   io
     movw    XL, 24
     movw    ZL, 22
-    .rept 8
-        ld      TEMP, Z+
-        st      X+, TEMP
+    .rept KEY_BYTES
+        ld      0, Z+
+        st      X+, 0
     .endr
     ret
-    _end    \stem\()_encrypt_init
+    _end    \name
+.endm
 
-    _function \stem\()_encrypt
-    .set round, 0
-    _klein_enter
-    .rept 12
-        _klein_add_key
-        _step   sub
-        _page   ZH, klein_sbox, flash_page
-        _each 8, _lookup flash_page, S(n), S(n)
-        .set round, round + 1
-        _step   schedule
-        _klein_key_sum
-        _klein_key_substitute
-        _step   mix
-        _page   ZH, rijndael_times2, flash_page
-        _each 2, _mix_column flash_page, S(4 * n + 1), S(4 * n), S(4 * n + 3), S(4 * n + 2), TEMP
-    .endr
-    _klein_add_key
-    _klein_leave
-    _end    \stem\()_encrypt
-
-    _function \stem\()_decrypt_init
-    .set round, 0
-    _save   KEY, KEY + 7
+// The context for decryption is the last subkey. Changes the variant's registers.
+.macro _klein_decrypt_init name
+    _klein_variant KEY_BYTES, 26 - KEY_BYTES
+    _klein_start 0
+    _function \name
+    _save   KEY, KEY_END
     _tables_open klein_sbox, flash_page
     _step   io
-    movw    XL, 22
-    _each 8, ld K(n), X+
+    movw    XL, 24
+    _klein_load_key 22
     _step   schedule
     _page   ZH, klein_sbox, flash_page
-    .rept 12
-        .set round, round + 1
-        _klein_key_sum
-        _klein_key_substitute
+    .rept ROUNDS
+        _klein_next_key
     .endr
     _step   io
-    movw    XL, 24
-    _each 8, st X+, K(n)
+    _each KEY_BYTES, st X+, K(n)
     _tables_close flash_page
-    _restore KEY, KEY + 7
+    _restore KEY, KEY_END
     ret
-    _end    \stem\()_decrypt_init
+    _end    \name
+.endm
 
-    _function \stem\()_decrypt
-    .set round, 12
-    _klein_enter
-    _klein_add_key
-    .rept 12
-        _step   mix
-        _page   ZH, rijndael_times2, flash_page
-        _each 2, _unmix_column flash_page, S(4 * n), S(4 * n + 1), S(4 * n + 2), S(4 * n + 3), TEMP
-        _step   schedule
-        _page   ZH, klein_sbox, flash_page
-        _klein_key_substitute
-        _klein_key_sum
-        .set round, round - 1
-        _step   sub
-        _each 8, _lookup flash_page, S(n), S(n)
-        _klein_add_key
-    .endr
-    _klein_leave
-    _end    \stem\()_decrypt
+// Every column of MixNibbles starts by turning its bytes x0 x1 x2 x3 into p e q f:
+//
+//   p = x0^x1    e = x1^q    q = x2^x3    f = x3^p
+//
+// Then, with v = 2(e^f):    y0 = e^2p    y1 = y0^p^v    y2 = f^2q    y3 = y2^q^v
+//
+// Each doubling is one XOR away from a result, so it can go straight on into an S-box index.
+// This names the four registers p, e, q and f for the code that follows.
+.macro _klein_column_start x0, x1, x2, x3
+    .set p, \x0
+    .set e, \x1
+    .set q, \x2
+    .set f, \x3
+    _step   mix
+    eor     p, e
+    eor     q, f
+    eor     e, q
+    eor     f, p
+.endm
+
+// dst = 2x, with no table and no branch. Destroys x. `dst` is r16 or above.
+.macro _klein_double dst, x
+    lsl     \x
+    sbc     \dst, \dst
+    andi    \dst, AVRCIPHER_RIJNDAEL_FIELD & 0xff
+    eor     \dst, \x
+.endm
+
+// The inverse column is _unmix_column of avrcipher_asm_mix.h, cut open where a profile puts key bytes
+// and S-box look-ups of its own. The sum s of the four bytes is the same on both sides. With
+//
+//   f = x0^x2^x3    t = x0^x2^2s    g = x0^2t    h = g^x1    m = t^h
+//
+// the results are:    y1 = f^2m    y0 = y1^h    y2 = f^3m    y3 = g^3m
+//
+// This names the registers x0, h, g and f, and computes f.
+.macro _klein_inverse_start x0, x1, x2, x3
+    .set x0, \x0
+    .set h, \x1
+    .set g, \x2
+    .set f, \x3
+    _step   mix
+    eor     g, x0
+    eor     f, g
+.endm
+
+// Given f in the low byte of a pointer to the doubling table, compute g and h, and leave m in that
+// byte. Frees x0.
+.macro _klein_inverse_solve place, pointer
+    _step   mix
+    eor     low_of_\pointer, h          // s
+    _load   \place, low_of_\pointer, \pointer
+    eor     low_of_\pointer, g          // t
+    _load   \place, g, \pointer
+    eor     g, x0
+    eor     h, g
+    eor     low_of_\pointer, h
 .endm
 
 #endif

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "klein80"
+//: profile = "small"
+//: summary = "One round in a loop, with the key schedule on the fly and the 16-byte S-box."
+#include "avrcipher_klein_small.h"
+#ifdef AVRCIPHER_ASM
+_klein_small avrcipher_klein80_small, 10
+#endif

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "klein80"
+//: profile = "turbo"
+//: summary = "Unrolled, with an expanded key and two tables in SRAM."
+#include "avrcipher_klein_turbo.h"
+#ifdef AVRCIPHER_ASM
+_klein_turbo avrcipher_klein80_turbo, 10
+#endif
