@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: MIT
+//: cipher   = "curupira2_192"
+//: title    = "CURUPIRA-2, 192-bit key"
+//: status   = "research"
+//: security = "This is the long-key schedule that implementations compute, and it is weaker than the paper's: the last key bytes reach only the last rounds. A benchmark subject only."
+//
+// avrcipher.h describes the calls, the choice of profile and the rules for overlap.
+// avrcipher_curupira.h adds Marvin and LetterSoup, and avrcipher_curupira_rounds.h the round count.
+#ifndef AVRCIPHER_CURUPIRA2_192_H
+#define AVRCIPHER_CURUPIRA2_192_H
+#include "avrcipher_curupira.h"
+
+#define AVRCIPHER_CURUPIRA2_192_KEY_BYTES 24
+#define AVRCIPHER_CURUPIRA2_192_BLOCK_BYTES 12
+
+AVRCIPHER_CIPHER(curupira2_192, AVRCIPHER_CURUPIRA2_192_BLOCK_BYTES)
+AVRCIPHER_CURUPIRA_KERNEL(curupira2_192, AVRCIPHER_CURUPIRA2_192_NAME(fast), 24)
+AVRCIPHER_CURUPIRA_KERNEL(curupira2_192, AVRCIPHER_CURUPIRA2_192_NAME(turbo),
+                          12 * (AVRCIPHER_CURUPIRA2_192_ROUNDS + 1))
+AVRCIPHER_CURUPIRA_KERNEL(curupira2_192, AVRCIPHER_CURUPIRA2_192_NAME(small), 24)
+
+#ifndef AVRCIPHER_CURUPIRA2_192_PROFILE
+#define AVRCIPHER_CURUPIRA2_192_PROFILE AVRCIPHER_PROFILE_OR(fast)
+#endif
+AVRCIPHER_CURUPIRA_SHORT_NAMES(curupira2_192, AVRCIPHER_CURUPIRA2_192_NAME(AVRCIPHER_CURUPIRA2_192_PROFILE))
+
+#endif

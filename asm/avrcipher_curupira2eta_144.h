@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: MIT
+//: cipher   = "curupira2eta_144"
+//: title    = "CURUPIRA-2 with eta, 144-bit key"
+//: status   = "research"
+//: security = "Our reading of a misprinted key schedule, which no other implementation confirms. For research only."
+//
+// avrcipher.h describes the calls, the choice of profile and the rules for overlap.
+// avrcipher_curupira.h adds Marvin and LetterSoup.
+#ifndef AVRCIPHER_CURUPIRA2ETA_144_H
+#define AVRCIPHER_CURUPIRA2ETA_144_H
+#include "avrcipher_curupira.h"
+
+#define AVRCIPHER_CURUPIRA2ETA_144_KEY_BYTES 18
+#define AVRCIPHER_CURUPIRA2ETA_144_BLOCK_BYTES 12
+
+AVRCIPHER_CIPHER(curupira2eta_144, AVRCIPHER_CURUPIRA2ETA_144_BLOCK_BYTES)
+AVRCIPHER_CURUPIRA_KERNEL(curupira2eta_144, fast, 18)
+
+#ifndef AVRCIPHER_CURUPIRA2ETA_144_PROFILE
+#define AVRCIPHER_CURUPIRA2ETA_144_PROFILE AVRCIPHER_PROFILE_OR(fast)
+#endif
+AVRCIPHER_CURUPIRA_SHORT_NAMES(curupira2eta_144, AVRCIPHER_CURUPIRA2ETA_144_PROFILE)
+
+#endif

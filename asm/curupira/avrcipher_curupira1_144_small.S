@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "curupira1_144"
+//: profile = "small"
+//: summary = "One looped round for both directions, and the S-box as the only table."
+#include "avrcipher_curupira_small.h"
+#ifdef AVRCIPHER_ASM
+#define STEM AVRCIPHER_CURUPIRA1_144_NAME(avrcipher_curupira1_144_small)
+_curupira_small STEM, 18, AVRCIPHER_CURUPIRA1_144_ROUNDS, version=1
+#endif

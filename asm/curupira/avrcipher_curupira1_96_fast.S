@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "curupira1_96"
+//: profile = "fast"
+//: summary = "Unrolled, with the key schedule on the fly and three tables in flash."
+#include "avrcipher_curupira1_rows.h"
+#ifdef AVRCIPHER_ASM
+_curupira_fast avrcipher_curupira1_96_fast, 12, 10
+#endif
