@@ -96,7 +96,7 @@ avrcipher_step.\name\().\@:
 .macro _get_sp pair
     in      \pair, _SFR_IO_ADDR(SPL)
 #ifdef __AVR_HAVE_SPH__
-    in      (\pair) + 1, _SFR_IO_ADDR(SPH)
+    in      (\pair) + 1, _SFR_IO_ADDR(SPL) + 1
 #else
     clr     (\pair) + 1
 #endif
@@ -108,11 +108,11 @@ avrcipher_step.\name\().\@:
     out     _SFR_IO_ADDR(SPL), \pair
 #elif __AVR_ARCH__ >= 100               // Writing SPL holds interrupts off until SPH is written
     out     _SFR_IO_ADDR(SPL), \pair
-    out     _SFR_IO_ADDR(SPH), (\pair) + 1
+    out     _SFR_IO_ADDR(SPL) + 1, (\pair) + 1
 #else                                   // One more instruction runs after SREG enables interrupts
     in      \scratch, _SFR_IO_ADDR(SREG)
     cli
-    out     _SFR_IO_ADDR(SPH), (\pair) + 1
+    out     _SFR_IO_ADDR(SPL) + 1, (\pair) + 1
     out     _SFR_IO_ADDR(SREG), \scratch
     out     _SFR_IO_ADDR(SPL), \pair
 #endif
@@ -121,12 +121,12 @@ avrcipher_step.\name\().\@:
 // Add a signed constant to X, Y, Z or r25:r24. Clobbers the flags.
 .macro _advance pair, bytes
     .if ((\bytes) > 63) || ((\bytes) < -63)
-        subi    \pair, (-(\bytes)) & 0xff
-        sbci    (\pair) + 1, ((-(\bytes)) >> 8) & 0xff
+        subi    \pair, (0 - (\bytes)) & 0xff
+        sbci    (\pair) + 1, ((0 - (\bytes)) >> 8) & 0xff
     .elseif (\bytes) > 0
         adiw    \pair, \bytes
     .elseif (\bytes) < 0
-        sbiw    \pair, -(\bytes)
+        sbiw    \pair, 0 - (\bytes)
     .endif
 .endm
 
