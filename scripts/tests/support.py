@@ -1,0 +1,33 @@
+"""What several test files share."""
+
+import subprocess
+from pathlib import Path
+
+from avrcipher.build import elf
+from avrcipher.catalogue import chips
+from avrcipher.simulate import firmware
+
+ROOT = Path(__file__).resolve().parents[2]
+KNOWN_ANSWERS = Path(__file__).parent / "known_answers"
+STRICT = ["-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"]
+LEAN = ["-Os", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
+
+
+def sh(*command, cwd=None, env=None):
+    """Run a command that must succeed, and return its output."""
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, f"{command[0]} failed:\n{done.stdout[-2000:]}{done.stderr[-4000:]}"
+    return done.stdout
+
+
+def link_firmware(output, mcu, *arguments):
+    """Build an ELF as a firmware author would, with one call of avr-gcc."""
+    sh("avr-gcc", f"-mmcu={mcu}", *STRICT, *LEAN, *arguments, "-o", output)
+    return output
+
+
+def run_firmware(path, mcu, *functions, **options):
+    """Run an ELF from reset. The result has .serial, .ended and .functions."""
+    return firmware.run(elf.load(path), chips.chip(mcu), functions, **options)
