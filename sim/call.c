@@ -87,6 +87,16 @@ static bool check_abi(machine *m, const uint8_t *before, bool interrupts_were_on
     return true;
 }
 
+// `rcall .+0` mostly reserves stack and is never returned to, so it does not count as a call. But it
+// also serves to run the code after it twice.
+static bool returns_after_rcall_next(const machine *m)
+{
+    uint32_t target = 0;
+    for (unsigned i = 1; i <= m->view.pc_bytes; i++)
+        target = target << 8 | m->view.data[(uint16_t)(m->sp + i)];
+    return target && 2 * target < m->view.code_end && machine_opcode(m, 2 * target - 2) == RCALL_NEXT;
+}
+
 static bool run_to_return(machine *m, uint32_t return_to, uint32_t handler, uint64_t cycle_limit)
 {
     avr_t *avr = m->avr;
@@ -98,7 +108,8 @@ static bool run_to_return(machine *m, uint32_t return_to, uint32_t handler, uint
         const bool were_on = avr->sreg[S_I];
         if (m->view.cycles >= cycle_limit)
             return machine_fault(m, "cycle_budget", "has not returned after %" PRIu64 " cycles", cycle_limit);
-        if (m->table[opcode].operation == OP_RETURN && depth == 0 && m->sp != entry_sp)
+        const bool leaving = m->table[opcode].operation == OP_RETURN && !returns_after_rcall_next(m);
+        if (leaving && depth == 0 && m->sp != entry_sp)
             return machine_fault(m, "stack_pointer", "returns with SP off by %d", m->sp - entry_sp);
         if (handler && interruptible && !m->sp_half && !interrupt(m, handler))
             return false;
@@ -114,8 +125,8 @@ static bool run_to_return(machine *m, uint32_t return_to, uint32_t handler, uint
             return machine_fault(m, "torn_stack_pointer", "writes the halves of SP with interrupts on");
         if (is->operation == OP_SLEEP || is->operation == OP_BREAK)
             return machine_fault(m, "unsupported", "`%s` inside a called function", is->name);
-        depth += is->operation == OP_CALL && opcode != RCALL_NEXT;  // `rcall .+0` only reserves stack
-        depth -= is->operation == OP_RETURN && depth;
+        depth += is->operation == OP_CALL && opcode != RCALL_NEXT;
+        depth -= leaving && depth;
         interruptible = were_on && avr->sreg[S_I];  // One instruction follows the one that enables them
     }
 }

@@ -71,6 +71,7 @@ static void enter(machine *m, sim_watch *watch)
     for (size_t i = run->depth; i-- > 0 && run->frames[i].entry_sp == m->sp;)
         if (run->frames[i].watch == watch)
             return;
+    watch->open++;
     open_frame(m, watch);
 }
 
@@ -103,6 +104,7 @@ static void close_frames(machine *m, uint16_t sp, bool returned)
             run->interrupt_depth--;
             continue;
         }
+        closed->watch->open--;
         if (returned && closed->entry_sp == sp)
             count_call(m, closed);
         else

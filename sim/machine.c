@@ -87,7 +87,8 @@ sim *sim_open(const char *mcu, unsigned features, uint32_t hertz, const uint8_t 
     m->view = (sim){
         .code_start = start, .code_end = start + length, .image_end = start + length,
         .correct_skips = true, .data = avr->data, .access = calloc(1, DATA_SPACE),
-        .secret = calloc(1, DATA_SPACE), .flash_secret = calloc(1, flash_bytes),
+        .secret = calloc(1, DATA_SPACE), .ram_source = calloc(1, DATA_SPACE),
+        .flash_source = calloc(1, flash_bytes),
         .ram_end = avr->ramend, .flash_bytes = flash_bytes, .pc_bytes = avr->address_size,
         .lowest_sp = avr->ramend,
     };
@@ -103,7 +104,8 @@ void sim_close(sim *view)
     free(m->avr);
     free(view->access);
     free(view->secret);
-    free(view->flash_secret);
+    free(view->ram_source);
+    free(view->flash_source);
     free(view->cycles_at);
     free(m);
 }

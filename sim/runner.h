@@ -21,6 +21,7 @@ typedef struct {
     uint32_t address;
     uint32_t stack;
     uint64_t calls;
+    uint32_t open;              // Activations that have not ended yet
     uint64_t abandoned;         // Activations left without a return of their own, as by longjmp
     uint64_t cycles_min, cycles_max, cycles_total;
     uint64_t interrupt_cycles;
@@ -37,7 +38,8 @@ typedef struct {
     uint32_t declassified[SIM_MOST_DECLASSIFIED];   // Functions whose results are public; 0 ends the list
 
     // Views for the caller. `access` and `secret` run parallel to `data`; `secret` holds bit masks.
-    uint8_t *data, *access, *secret, *flash_secret;
+    // What is read from a byte marked in `ram_source` or `flash_source` is secret, whatever was stored.
+    uint8_t *data, *access, *secret, *ram_source, *flash_source;
     uint16_t ram_end;
     uint32_t flash_bytes;
     uint8_t pc_bytes;

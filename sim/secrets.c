@@ -112,8 +112,8 @@ bool secrets_follow(machine *m, const instruction *is, uint32_t address)
             m->declassify_sp = sp;
 
     switch (is->operation) {
-    case OP_LOAD: secret[is->d] = use_pointer(secret, is) | secret[address]; return true;
-    case OP_FLASH: secret[is->d] = use_pointer(secret, is) | view->flash_secret[address]; return true;
+    case OP_LOAD: secret[is->d] = use_pointer(secret, is) | secret[address] | view->ram_source[address]; return true;
+    case OP_FLASH: secret[is->d] = use_pointer(secret, is) | view->flash_source[address]; return true;
     case OP_STORE: return store(m, is, address);
     case OP_PUSH: secret[sp] = secret[is->d]; return true;
     case OP_POP: secret[is->d] = secret[sp + 1]; return true;

@@ -4,18 +4,20 @@
 docs/testing.md is the guide.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
 from avrcipher.build import link, objects
 from avrcipher.catalogue import chips
 from avrcipher.errors import AvrcipherError, BuildError, DoesNotFit, Fault, Regression
+from avrcipher.results import baseline
 from avrcipher.simulate.arguments import Buffer, i8, i16, i32, i64, secret, u8, u16, u32, u64
 from avrcipher.simulate.program import Call, Program
 
 __all__ = [
     "AvrcipherError",
+    "Baseline",
     "Buffer",
     "BuildError",
     "Call",
@@ -60,3 +62,38 @@ def build(
         for path in map(Path, sources)
     ]
     return Program(link.link(chip, inputs, keep, [*link_flags, "-lm"]), chip, seed)
+
+
+class Baseline:
+    """A file of accepted figures, in the format of `avrcipher measure --baseline`."""
+
+    def __init__(
+        self, path: str | PathLike[str], update: bool = False, on_improvement: Callable[[str], object] = print
+    ) -> None:
+        self.path, self.update, self._on_improvement = Path(path), update, on_improvement
+
+    def check(self, *calls: Call, name: str | None = None, tolerances: Sequence[str] = ()) -> None:
+        """Raise Regression if these calls of one function take more cycles, stack or code than the baseline.
+
+        `name` is the row's, by default the function's. A missing file or row is an error, unless updating.
+        """
+        if len({(call.mcu, call.function) for call in calls}) != 1:
+            raise AvrcipherError("a baseline row takes one or more calls of one function on one chip")
+        entry = baseline.Entry(
+            calls[0].mcu,
+            name or calls[0].function,
+            cycles_min=min(call.cycles for call in calls),
+            cycles_max=max(call.cycles for call in calls),
+            stack=max(call.stack for call in calls),
+            size=calls[0].size,
+        )
+        if self.update:
+            baseline.update(self.path, [entry])
+        comparisons = baseline.compare(
+            self.path, [entry], baseline.parse_tolerances(tolerances), "--avr-update"
+        )
+        if worse := [str(each) for each in comparisons if each.verdict == "regressed"]:
+            raise Regression("; ".join(worse) + ". If that is intended, accept it with --avr-update.")
+        for each in comparisons:
+            if each.verdict == "improved":
+                self._on_improvement(str(each))

@@ -35,7 +35,7 @@ def add_results(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_list(parser: argparse.ArgumentParser, option: str, metavar: str, description: str) -> None:
+def add_list(parser: argparse._ActionsContainer, option: str, metavar: str, description: str) -> None:
     """An option that may be repeated, or hold several values with commas between."""
     parser.add_argument(
         option,

@@ -23,7 +23,6 @@ from avrcipher.simulate.runner import Runner
 
 _READ, _READ_WRITE = b"\1", b"\3"
 _START_UP_CYCLES = 10**7
-_VERDICT = "avrcipher_verify"
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Call:
     """What one call returned and cost."""
 
     function: str
+    mcu: str
     value: int | None
     cycles: int
     """From the first instruction through the `ret`."""
@@ -57,7 +57,7 @@ class Program:
         self._runner = runner = Runner(image, chip)
         self._return_to = runner.symbol("avrcipher_harness_return").address
         self._handler = runner.symbol("avrcipher_harness_interrupt").address
-        self._declassified = [_VERDICT] if _VERDICT in image.by_name else []
+        self._declassified: list[int] = []
         runner.declassify(self._declassified)
 
         runner.lib.sim_scramble(runner.sim, chip.ram_start, runner.sim.ram_end, self._chance.getrandbits(64))
@@ -86,8 +86,8 @@ class Program:
 
     def declassify(self, *functions: str) -> None:
         """Declare what these functions return in r25:r24 to be public, as the verdict on a tag is."""
-        self._runner.declassify([*self._declassified, *functions])
-        self._declassified += functions
+        self._declassified += [self._runner.symbol(name).address for name in functions]
+        self._runner.declassify(self._declassified)
 
     def _variable(self, name: str) -> slice:
         if self._runner.symbol(name).address >> 16 != elf.DATA >> 16:
@@ -161,6 +161,7 @@ class Program:
             )
         return Call(
             function=function,
+            mcu=self.chip.name,
             value=value,
             cycles=sim.cycles,
             stack=sim.stack,

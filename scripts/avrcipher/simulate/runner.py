@@ -12,6 +12,8 @@ from avrcipher.build import elf, host, listing
 from avrcipher.catalogue.chips import Chip
 from avrcipher.errors import AvrcipherError, Fault
 
+_VERDICT = "avrcipher_verify"
+
 HERTZ = 16_000_000
 NOWHERE = 0xFFFFFFFF
 """A flash address that no program reaches."""
@@ -83,15 +85,18 @@ class Runner:
             or self.symbol(name).address >> 16 > 0x80
         ):
             raise AvrcipherError(f"{name} is in neither flash nor RAM, so it cannot be followed as a secret")
-        masks = self.sim.flash_secret if in_flash else self.sim.secret
+        masks = self.sim.flash_source if in_flash else self.sim.ram_source
         masks[span.start : span.stop] = b"\xff" * (span.stop - span.start)
         self.sim.follow_secrets = True
 
-    def declassify(self, names: list[str]) -> None:
+    def declassify(self, functions: list[int]) -> None:
+        """Make the results of the functions at these addresses public, beside the verdict on a tag."""
+        verdict = self.image.by_name.get(_VERDICT)
+        addresses = [*functions, verdict.address] if verdict else functions
         most = self.lib.SIM_MOST_DECLASSIFIED
-        if len(names) > most:
+        if len(addresses) > most:
             raise AvrcipherError(f"at most {most} functions can have their results declared public")
-        self.sim.declassified = [self.symbol(name).address for name in names] + [0] * (most - len(names))
+        self.sim.declassified = addresses + [0] * (most - len(addresses))
 
     def text(self, pointer: Any) -> str:
         return bytes(self.ffi.string(pointer)).decode() if pointer else ""  # type: ignore[arg-type]

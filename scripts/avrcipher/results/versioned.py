@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: MIT
+"""Files that carry a format number: reading them strictly, and writing them for clean diffs."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from avrcipher import files
+from avrcipher.errors import AvrcipherError
+
+FORMAT = 1
+"""When this rises, `read` must first bring every earlier format up to it."""
+
+Stored = TypeVar("Stored")
+
+
+def damaged(path: Path, problem: object) -> AvrcipherError:
+    return AvrcipherError(
+        f"{path} is damaged: {problem}.\nRestore it from version control, or delete it and accept new figures."
+    )
+
+
+def read(path: Path, kind: type[Stored]) -> Stored:
+    """Read JSON or TOML. `kind` describes all of it but the format number."""
+    text = files.read_text(path)
+    try:
+        content = msgspec.toml.decode(text) if path.suffix == ".toml" else msgspec.json.decode(text)
+        number = content.pop("format", None) if isinstance(content, dict) else None
+        if type(number) is not int or number < 1:
+            raise damaged(path, "it has no format number")
+        if number > FORMAT:
+            raise AvrcipherError(
+                f"{path} has format {number}, and this release reads up to {FORMAT}. Upgrade avrcipher."
+            )
+        return msgspec.convert(content, kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise damaged(path, error) from error
+
+
+def encode(content: msgspec.Struct) -> str:
+    """JSON with one line for each item of a list or mapping, and no null fields."""
+
+    def line(item: Any) -> str:
+        kept = (
+            {name: value for name, value in item.items() if value is not None}
+            if isinstance(item, dict)
+            else item
+        )
+        return json.dumps(kept)
+
+    def field(value: Any) -> str:
+        if isinstance(value, list):
+            return "[\n" + ",\n".join(f"  {line(item)}" for item in value) + "\n ]"
+        if isinstance(value, dict):
+            return (
+                "{\n" + ",\n".join(f"  {line(name)}: {line(item)}" for name, item in value.items()) + "\n }"
+            )
+        return line(value)
+
+    fields = {"format": FORMAT, **msgspec.to_builtins(content)}
+    return "{\n" + ",\n".join(f" {line(name)}: {field(value)}" for name, value in fields.items()) + "\n}\n"
