@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+//: cipher   = "rijndael192_128"
+//: title    = "Rijndael, 192-bit block, 128-bit key"
+//: status   = "legacy"
+//: security = "Not AES, and less studied. For systems that already use this block size."
+//
+// avrcipher.h describes the calls, the choice of profile and the rules for overlap.
+#ifndef AVRCIPHER_RIJNDAEL192_128_H
+#define AVRCIPHER_RIJNDAEL192_128_H
+#include "avrcipher.h"
+
+#define AVRCIPHER_RIJNDAEL192_128_KEY_BYTES 16
+#define AVRCIPHER_RIJNDAEL192_128_BLOCK_BYTES 24
+
+AVRCIPHER_CIPHER(rijndael192_128, AVRCIPHER_RIJNDAEL192_128_BLOCK_BYTES)
+AVRCIPHER_KERNEL(rijndael192_128, fast, 312, 312)
+
+#ifndef AVRCIPHER_RIJNDAEL192_128_PROFILE
+#define AVRCIPHER_RIJNDAEL192_128_PROFILE AVRCIPHER_PROFILE_OR(fast)
+#endif
+AVRCIPHER_SHORT_NAMES(rijndael192_128, AVRCIPHER_RIJNDAEL192_128_PROFILE)
+
+#endif

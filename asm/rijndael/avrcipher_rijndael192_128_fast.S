@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "rijndael192_128"
+//: profile = "fast"
+//: summary = "One round in a loop, with an expanded key and two tables in flash for each direction."
+#include "avrcipher_rijndael_wide.h"
+#ifdef AVRCIPHER_ASM
+_rijndael_wide avrcipher_rijndael192_128_fast, 24, 16
+#endif
