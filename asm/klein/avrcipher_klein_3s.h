@@ -5,22 +5,20 @@
 #ifdef AVRCIPHER_ASM
 
 // Table I of "Optimisation of Lightweight Klein Encryption Algorithm With 3 S-box".
-.set KLEIN3S_BOX1, 0xbf8c9e7624d03a51
-.set KLEIN3S_BOX2, 0x83f16b4e0cd59a72
-.set KLEIN3S_BOX3, 0x9b472ce3f0d15a68
-
-// For _gf_bytes: the squared form of the 4-bit box in the symbol `box`.
-.macro _klein3s_squared result, x
-    .set \result, KLEIN_SQUARED(box, \x)
-.endm
+#define KLEIN3S_BOX1 11, 15, 8, 12, 9, 14, 7, 6, 2, 4, 13, 0, 3, 10, 5, 1
+#define KLEIN3S_BOX2 8, 3, 15, 1, 6, 11, 4, 14, 0, 12, 13, 5, 9, 10, 7, 2
+#define KLEIN3S_BOX3 9, 11, 4, 7, 2, 12, 14, 3, 15, 0, 13, 1, 5, 10, 6, 8
 
 // avrcipher_klein3s_{box,inverse_box}<layer>_flash_page
-.macro _klein3s_tables layer
-    .set box, KLEIN3S_BOX\layer
-    _table  klein3s_box\layer, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein3s_squared
-    .set box, 0
-    _each 16, .set box, box | (n << (60 - 4 * KLEIN_DIGIT(KLEIN3S_BOX\layer, 16, n)))
-    _table  klein3s_inverse_box\layer, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein3s_squared
+.macro _klein3s_tables layer, box:vararg
+    _table  klein3s_box\layer, flash_page, _klein_squared_bytes 1, \box
+    .set position, 0
+    .irp value, \box
+        .set at\value, position
+        .set position, position + 1
+    .endr
+    _table  klein3s_inverse_box\layer, flash_page, _klein_squared_bytes 1, \
+        at0, at1, at2, at3, at4, at5, at6, at7, at8, at9, at10, at11, at12, at13, at14, at15
 .endm
 
 #define KLEIN3S_STATE(i) (18 + (((i) + 2 * turn) & 7))
@@ -40,9 +38,9 @@
 // The three layers are booked as `mix`, the step that they replace.
 .macro _klein3s stem
     _klein_sbox_table flash_page
-    .irp layer, 1, 2, 3
-        _klein3s_tables \layer
-    .endr
+    _klein3s_tables 1, KLEIN3S_BOX1
+    _klein3s_tables 2, KLEIN3S_BOX2
+    _klein3s_tables 3, KLEIN3S_BOX3
 
     _klein_fast_enter \stem\()_encrypt, 8, 0
     movw    XL, 20

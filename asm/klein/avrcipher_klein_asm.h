@@ -10,25 +10,25 @@
 
 #ifdef AVRCIPHER_ASM
 
-// Entry i of a list that is written as hex digits, entry 0 on the left.
-#define KLEIN_DIGIT(digits, count, i) (((digits) >> (4 * ((count) - 1 - (i)))) & 15)
-
-// A 4-bit box on both halves of a byte.
-#define KLEIN_SQUARED(box, x) ((KLEIN_DIGIT(box, 16, (x) >> 4) << 4) | KLEIN_DIGIT(box, 16, (x) & 15))
+// Digit i, from the left, of eight hex digits: a list that an expression can index.
+#define KLEIN_DIGIT(digits, i) (((digits) >> (28 - 4 * (i))) & 15)
 
 // Gong, Nikova and Law, "KLEIN: a new family of lightweight block ciphers". It is its own inverse.
-#define KLEIN_SBOX 0x74a91fb0c3268ed5
+#define KLEIN_SBOX 7, 4, 10, 9, 1, 15, 11, 0, 12, 3, 2, 6, 8, 14, 13, 5
 
-.macro _klein_sbox result, x
-    .set \result, KLEIN_SQUARED(KLEIN_SBOX, \x)
+// Emit the 256 bytes of a 4-bit box on both nibbles, times `factor`.
+.macro _klein_squared_bytes factor, box:vararg
+    _gf_field AVRCIPHER_RIJNDAEL_FIELD
+    .irp high, \box
+        .irp low, \box
+            _gf_multiply squared, (16 * \high + \low), \factor
+            .byte squared
+        .endr
+    .endr
 .endm
 
 .macro _klein_sbox_table place
-    _table klein_sbox, \place, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein_sbox
-.endm
-
-.macro _klein_nibble_bytes
-    _each 16, .byte KLEIN_DIGIT(KLEIN_SBOX, 16, n)
+    _table klein_sbox, \place, _klein_squared_bytes 1, KLEIN_SBOX
 .endm
 
 // Choose the variant, and the first of the registers that hold its subkey.
@@ -60,13 +60,13 @@
 .endm
 
 // For loops, which cannot rename: move the subkey as a turn `by` 1 or -1 would have renamed it.
-// Expects turn = 0; clobbers `temp`.
+// The result is under the names of turn 0. Clobbers `temp`.
 .macro _klein_key_move by, temp
     .set period, HALF << (HALF & 1)     // Turns until every byte is back in its register
     .set stride, period + (\by)
     .set chain, 0
     .rept KEY_BYTES / period
-        mov     \temp, K(chain)
+        mov     \temp, KEY_AT(chain, 0)
         _each (period - 1), mov KEY_AT(chain, n * stride), KEY_AT(chain, (n + 1) * stride)
         mov     KEY_AT(chain, (period - 1) * stride), \temp
         .set chain, chain + HALF

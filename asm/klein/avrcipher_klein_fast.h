@@ -21,13 +21,16 @@
 //   r22-r27    bytes 6 0, 1 2, and a spare pair
 //
 // In this order each column finds p and q in one pair, and each result finds its next register free.
-// Set the symbol `result` to the register of byte i, or of the spare pair for i = 8, in turn t.
+#define FAST_LONG_RING(place, t) (22 + ((place) + 2 * (t)) % 6)
+#define FAST_SPARE(t) FAST_LONG_RING(4, t)
+
+// Set the symbol `result` to the register of byte i in turn t.
 .macro _klein_fast_register result, i, t
-    .set place, KLEIN_DIGIT(0x567021438, 9, \i)
+    .set place, KLEIN_DIGIT(0x56702143, \i)
     .if place < 4
         .set \result, 18 + (place + 2 * (\t)) % 4
     .else
-        .set \result, 22 + (place - 4 + 2 * (\t)) % 6
+        .set \result, FAST_LONG_RING(place - 4, \t)
     .endif
 .endm
 
@@ -145,7 +148,7 @@
     .endr
     .rept ROUNDS
         _klein_fast_next_key
-        _klein_fast_register spare, 8, turn - 1
+        .set spare, FAST_SPARE(turn - 1)
         _klein_fast_column 1, 2, 3, 0, spare, f // From 1, so that byte 2 comes while ZL is free
         .set spare, p
         _klein_fast_column 4, 5, 6, 7, spare, e
@@ -154,9 +157,10 @@
 
 // Decryption works in place. Bytes 1 2 5 6 go round r18-r21, and bytes 0 4 round r22-r23. Bytes 3 and 7
 // stay in r24 and r26, each beside the page of the doubling table, so one `movw` sets all of Z.
-#define FAST_HOME(i) KLEIN_DIGIT(0x40165238, 8, i)
-#define FAST_RING(i) KLEIN_DIGIT(0x24412441, 8, i)
-#define FAST_INVERSE(i) (18 + FAST_HOME(i) - FAST_HOME(i) % FAST_RING(i) + (FAST_HOME(i) + turn) % FAST_RING(i))
+#define FAST_HOME(i) KLEIN_DIGIT(0x40165238, i)
+#define FAST_RING(i) KLEIN_DIGIT(0x24412441, i)
+#define FAST_INVERSE(i) (18 + FAST_HOME(i) / FAST_RING(i) * FAST_RING(i) \
+    + (FAST_HOME(i) + turn) % FAST_RING(i))
 
 // The inverse column from byte `first` on, and SubNibbles. Leaves the S-box page in ZH.
 .macro _klein_fast_inverse_column first

@@ -17,7 +17,7 @@
 .macro _klein_merged_tables
     _klein_sbox_table flash_page
     .irp factor, 2, 3
-        _table klein_sbox_times\factor, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _klein_sbox, \factor
+        _table klein_sbox_times\factor, flash_page, _klein_squared_bytes \factor, KLEIN_SBOX
     .endr
 .endm
 
@@ -99,10 +99,6 @@
         _klein_merged_add_key
         _klein_merged_forget
         _klein_merged_passes
-        .if held_factor != 1
-            _step   schedule
-            _page   ZH, klein_sbox, flash_page
-        .endif
         _klein_next_key
     .endr
     _klein_merged_add_key

@@ -147,7 +147,7 @@
 .macro _klein_small stem, key_bytes
     _klein_variant \key_bytes, 3 - ((\key_bytes / 2) & 1)       // The two S-box bytes fall in one pair
     _klein_start 0
-    _table  klein_nibbles, flash_packed, _klein_nibble_bytes
+    _table  klein_nibbles, flash_packed, .byte KLEIN_SBOX
     _klein_small_routines \stem\()_routines
 
     _function \stem\()_encrypt_init
