@@ -43,7 +43,7 @@
 .macro _klein_small_routines name
     _local_function \name
 
-// Save registers, keep the output pointer on the stack, and load subkey and state. The saves have to
+// Save registers, point Y to the output, and load subkey and state. The saves have to
 // go under this routine's own return address.
 .Lenter:
 #ifdef __AVR_3_BYTE_PC__
@@ -52,10 +52,10 @@
     pop     ZH
     pop     ZL
     _save   KEY, KEY_END
+    _save   YL, YH
     _tables_open klein_nibbles, flash_packed, XL
     _step   io
-    push    22
-    push    23
+    movw    YL, 22
     movw    XL, 24
     _each KEY_BYTES, ld K(n), X+
     movw    XL, 20
@@ -71,11 +71,10 @@
 // Jumped to: store the state, undo .Lenter and return to the application.
 .Lleave:
     _step   io
-    pop     XH
-    pop     XL
-    _each 8, st X+, SMALL_STATE(n)
+    _each 8, st Y+, SMALL_STATE(n)
 .Lrestore:
     _tables_close flash_packed
+    _restore YL, YH
     _restore KEY, KEY_END
     clr     1
     ret
@@ -91,10 +90,9 @@
 
 // Both bytes of X through the S-box: the code below runs twice, and swaps them each time.
 .Lsubstitute_pair:
-    mov     ZL, XL
     rcall   1f
-    mov     ZL, XL
-1:  _klein_small_nibble 0
+1:  mov     ZL, XL
+    _klein_small_nibble 0
     mov     ZL, XL
     swap    ZL
     mov     XL, XH
@@ -106,10 +104,9 @@
 // The code below runs twice: it mixes the first column, and swaps the two.
 .Lmix_nibbles:
     _step   mix
-    movw    XL, SMALL_STATE(0)
     rcall   1f
-    movw    XL, SMALL_STATE(0)
-1:  movw    ZL, SMALL_STATE(2)
+1:  movw    XL, SMALL_STATE(0)
+    movw    ZL, SMALL_STATE(2)
     movw    SMALL_STATE(0), SMALL_STATE(4)
     movw    SMALL_STATE(2), SMALL_STATE(6)
     _klein_column_start XL, XH, ZL, ZH
@@ -188,9 +185,7 @@
 1:  _call   .Lnext_key
     _klein_small_until_last 1b
     _step   io
-    pop     XH
-    pop     XL
-    _each KEY_BYTES, st X+, K(n)
+    _each KEY_BYTES, st Y+, K(n)
     _jump   .Lrestore
     _end    \stem\()_decrypt_init
 

@@ -157,9 +157,7 @@
     _step   schedule
 1:  inc     1                           // The round counter
     _page   ZH, klein_sbox, sram_page
-    .if (\way) < 0
-        sbiw    XL, 16
-    .endif
+    _advance XL, (8 * ((\way) - 1))
     _klein_key_move 1, 0
     _klein_key_sum
     eor     K(2), 1
