@@ -33,6 +33,7 @@
 .endm
 
 .macro _report_leave stem
+    _step   saves
     _tables_close flash_page
     ret
     _end    \stem\()_encrypt
