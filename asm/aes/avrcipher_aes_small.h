@@ -10,9 +10,6 @@
 #endif
 
 #ifdef AVRCIPHER_ASM
-#ifndef SPH
-.set SPH, 0x5e
-#endif
 #include "avrcipher_aes_small_key.h"
 #include "avrcipher_aes_small_encrypt.h"
 #include "avrcipher_aes_small_decrypt.h"
