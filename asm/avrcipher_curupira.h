@@ -1,13 +1,48 @@
 // SPDX-License-Identifier: MIT
 // What the CURUPIRA headers share. Include the cipher's own header, such as avrcipher_curupira1_96.h.
+//
+// Beside the modes of avrcipher_modes.h, and by the same rules, every CURUPIRA kernel has a MAC and
+// authenticated encryption. Build avrcipher_<cipher>_<profile>_marvin.S beside the kernel to get them.
+//
+//   int8_t avrcipher_<cipher>_marvin(ctx, tag, in, len, tag_len);
+//   int8_t avrcipher_<cipher>_lettersoup_seal(ctx, nonce, nonce_len, aad, aad_len, out, in, len, tag_len);
+//   int8_t avrcipher_<cipher>_lettersoup_open(ctx, nonce, nonce_len, aad, aad_len, out, in, len, tag_len);
+//
+// `ctx` is the encrypt context. A tag has 1 to 12 bytes; a short one is not the start of a longer one, so
+// the receiver fixes tag_len. Check a Marvin tag with avrcipher_verify. The nonce has 12 bytes and must
+// never repeat under one key. Sealed data is the ciphertext and then the tag, which `len` never counts.
+// Give each mode a key of its own.
 #ifndef AVRCIPHER_CURUPIRA_H
 #define AVRCIPHER_CURUPIRA_H
 #include "avrcipher.h"
 #include "avrcipher_curupira_rounds.h"
 
-#define AVRCIPHER_CURUPIRA_KERNEL(cipher, profile, context_bytes) \
-    AVRCIPHER_KERNEL(cipher, profile, context_bytes, context_bytes)
+#define AVRCIPHER_MARVIN_TAG_BYTES 12       // The longest tag, in LetterSoup too
+#define AVRCIPHER_LETTERSOUP_NONCE_BYTES 12
 
-#define AVRCIPHER_CURUPIRA_SHORT_NAMES(cipher, profile) AVRCIPHER_SHORT_NAMES(cipher, profile)
+// The macros below write the declarations, and are not for applications.
+#define AVRCIPHER_LETTERSOUP_CALL(name, real, call) \
+    AVRCIPHER_CALL(name, real, int8_t, call, \
+                   (AVRCIPHER_ENCRYPT_CTX(real) const uint8_t *nonce, uint8_t nonce_len, const uint8_t *aad, \
+                    size_t aad_len, uint8_t *out, const uint8_t *in, size_t len, uint8_t tag_len))
+
+#define AVRCIPHER_MARVIN_CALLS(name, real) \
+    AVRCIPHER_CALL(name, real, int8_t, _marvin, \
+                   (AVRCIPHER_ENCRYPT_CTX(real) uint8_t *tag, const uint8_t *in, size_t len, uint8_t tag_len)) \
+    AVRCIPHER_LETTERSOUP_CALL(name, real, _lettersoup_seal) \
+    AVRCIPHER_LETTERSOUP_CALL(name, real, _lettersoup_open)
+
+#define AVRCIPHER_MARVIN_NAMES(cipher, profile) \
+    AVRCIPHER_MARVIN_CALLS(avrcipher_##cipher##_##profile, avrcipher_##cipher##_##profile)
+#define AVRCIPHER_MARVIN_SHORT_NAMES(cipher, profile) \
+    AVRCIPHER_MARVIN_CALLS(avrcipher_##cipher, avrcipher_##cipher##_##profile)
+
+#define AVRCIPHER_CURUPIRA_KERNEL(cipher, profile, context_bytes) \
+    AVRCIPHER_KERNEL(cipher, profile, context_bytes, context_bytes) \
+    AVRCIPHER_MARVIN_NAMES(cipher, profile)
+
+#define AVRCIPHER_CURUPIRA_SHORT_NAMES(cipher, profile) \
+    AVRCIPHER_SHORT_NAMES(cipher, profile) \
+    AVRCIPHER_MARVIN_SHORT_NAMES(cipher, profile)
 
 #endif

@@ -77,6 +77,20 @@
     .endif
 .endm
 
+// That on the whole state, which is in the registers from `first`, permuted `count` times. Leaves the
+// sums in row 2. Column 0 goes last, so that its `new_b` can be ZL. Clobbers Z.
+#define MIXED(i) (mixed_first + PERMUTED(i, mixed_count))
+.macro _curupira_mix_state place, first, count, new_b
+    .set mixed_first, \first
+    .set mixed_count, \count
+    _curupira_times_table 2, \place
+    _step   mix
+    _page   ZH, curupira_times2, \place
+    _each 4, eor MIXED(3 * n + 2), MIXED(3 * n + 1)
+    _each 3, _curupira_mix \place, MIXED(3 * n + 3), MIXED(3 * n + 4), MIXED(3 * n + 5), MIXED(3 * n + 4)
+    _curupira_mix \place, MIXED(0), MIXED(1), MIXED(2), \new_b
+.endm
+
 // Set high:low to the feedback of u without tables, by Horner's rule from the lowest power up.
 .macro _curupira_feedback_by_shifts high, low, u
     mov     \high, \u

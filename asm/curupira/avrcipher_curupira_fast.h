@@ -187,15 +187,9 @@
     .endif
 .endm
 
-// Mix all columns, leaving sums in row 2. Column 0 goes last, so that its row 1 can stay in ZL.
-// Leaves the S-box page in ZH.
+// Leaves the S-box page in ZH, and row 1 of column 0 in ZL.
 .macro _fast_mix
-    _curupira_times_table 2, flash_page
-    _step   mix
-    _page   ZH, curupira_times2, flash_page
-    _each 4, eor S(3 * n + 2), S(3 * n + 1)
-    _each 3, _curupira_mix flash_page, S(3 * n + 3), S(3 * n + 4), S(3 * n + 5), S(3 * n + 4)
-    _curupira_mix flash_page, S(0), S(1), S(2), ZL
+    _curupira_mix_state flash_page, STATE, permutations, ZL
     _fast_sbox_page
 .endm
 

@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+// Marvin and LetterSoup over avrcipher_curupira1_192_small.S.
+#include "avrcipher_marvin.h"
+#ifdef AVRCIPHER_ASM
+#define STEM AVRCIPHER_CURUPIRA1_192_NAME(avrcipher_curupira1_192_small)
+_marvin_modes STEM, flash_packed
+#endif

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// Marvin and LetterSoup over avrcipher_curupira1_96_small.S.
+#include "avrcipher_marvin.h"
+#ifdef AVRCIPHER_ASM
+_marvin_modes avrcipher_curupira1_96_small, flash_packed
+#endif

@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+// Marvin and LetterSoup over avrcipher_curupira2_192_turbo.S.
+#include "avrcipher_marvin.h"
+#ifdef AVRCIPHER_ASM
+#define STEM AVRCIPHER_CURUPIRA2_192_NAME(avrcipher_curupira2_192_turbo)
+_marvin_modes STEM, sram_page
+#endif

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+// Marvin and LetterSoup over avrcipher_curupira2_96_turbo.S.
+#include "avrcipher_marvin.h"
+#ifdef AVRCIPHER_ASM
+_marvin_modes avrcipher_curupira2_96_turbo, sram_page
+#endif
