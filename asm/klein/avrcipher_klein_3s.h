@@ -21,7 +21,10 @@
         at0, at1, at2, at3, at4, at5, at6, at7, at8, at9, at10, at11, at12, at13, at14, at15
 .endm
 
-#define KLEIN3S_STATE(i) (18 + (((i) + 2 * turn) & 7))
+// The state is in r18-r25. Between two layers, the byte of the register `held` is in ZL instead.
+#define KLEIN3S_OR_ZL(register, held) ((register) + (((register) == (held)) & 1) * (ZL - (register)))
+#define KLEIN3S_STATE(i) KLEIN3S_OR_ZL(18 + (((i) + 2 * turn) & 7), held)
+.set held, 0
 
 // `rotated` is 2 between RotateNibbles and the end of the round, and otherwise 0.
 .macro _klein3s_add_key step, rotated
@@ -29,10 +32,14 @@
     _each 8, eor KLEIN3S_STATE(n + \rotated), K(n)
 .endm
 
-// The whole state through the table whose page is in ZH. Clobbers ZL.
-.macro _klein3s_substitute step
+// The whole state through the table whose page is in ZH. If another layer follows, the last byte stays
+// in ZL, and that layer starts with it and runs the other way. Clobbers ZL.
+.macro _klein3s_substitute step, another_follows
     _step   \step
-    _each 8, _lookup flash_page, KLEIN3S_STATE(n), KLEIN3S_STATE(n)
+    .set flip, 7 * ((held == 25) & 1)
+    .set kept, (25 - flip) * ((\another_follows) & 1)
+    _each 8, _lookup flash_page, KLEIN3S_OR_ZL(18 + (n ^ flip), kept), KLEIN3S_OR_ZL(18 + (n ^ flip), held)
+    .set held, kept
 .endm
 
 // The three layers are booked as `mix`, the step that they replace.
@@ -49,11 +56,11 @@
     _page   ZH, klein_sbox, flash_page
     .rept ROUNDS
         _klein3s_add_key add_key, 0
-        _klein3s_substitute sub
+        _klein3s_substitute sub, 1
         .irp layer, 1, 2, 3
             _klein3s_add_key mix, 2
             _page   ZH, klein3s_box\layer, flash_page
-            _klein3s_substitute mix
+            _klein3s_substitute mix, (\layer < 3)
         .endr
         _step   sub
         _page   ZH, klein_sbox, flash_page
@@ -76,12 +83,12 @@
         .irp layer, 3, 2, 1
             _step   mix
             _page   ZH, klein3s_inverse_box\layer, flash_page
-            _klein3s_substitute mix
+            _klein3s_substitute mix, 1
             _klein3s_add_key mix, 2
         .endr
         _step   sub
         _page   ZH, klein_sbox, flash_page
-        _klein3s_substitute sub
+        _klein3s_substitute sub, 0
         _klein3s_add_key add_key, 0
     .endr
     _step   io
