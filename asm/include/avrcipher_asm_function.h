@@ -92,10 +92,15 @@ avrcipher_step.\name\().\@:
 #endif
 .endm
 
+// clang never says whether there is an SPH. Where there is none, its address is reserved and reads 0.
+#if defined(__AVR_HAVE_SPH__) || defined(__clang__)
+#define AVRCIPHER_WIDE_SP
+#endif
+
 // Copy SP to the register pair at `pair`. The last byte pushed is at offset 1.
 .macro _get_sp pair
     in      \pair, _SFR_IO_ADDR(SPL)
-#ifdef __AVR_HAVE_SPH__
+#ifdef AVRCIPHER_WIDE_SP
     in      (\pair) + 1, _SFR_IO_ADDR(SPL) + 1
 #else
     clr     (\pair) + 1
@@ -104,7 +109,7 @@ avrcipher_step.\name\().\@:
 
 // Set SP from a register pair, so that no interrupt sees half of it. Clobbers `scratch`.
 .macro _set_sp pair, scratch=0
-#if !defined(__AVR_HAVE_SPH__)
+#if !defined(AVRCIPHER_WIDE_SP)
     out     _SFR_IO_ADDR(SPL), \pair
 #elif __AVR_ARCH__ >= 100               // Writing SPL holds interrupts off until SPH is written
     out     _SFR_IO_ADDR(SPL), \pair
