@@ -20,10 +20,12 @@
 // Encrypt one block under the key that the `baked` source was assembled with. Anyone who can read
 // the flash can read that key, so set the lock bits.
 #define AVRCIPHER_AES_BAKED(cipher) \
-    AVRCIPHER_EXTERN void avrcipher_##cipher##_baked_encrypt(uint8_t *out, const uint8_t *in);
+    AVRCIPHER_EXTERN void avrcipher_##cipher##_baked_encrypt(uint8_t *out, const uint8_t *in); \
+    AVRCIPHER_BAKED_MODES(avrcipher_##cipher, avrcipher_##cipher##_baked)
 
 #define AVRCIPHER_AES_BAKED_NAMED(cipher, name) AVRCIPHER_AES_BAKED_NAMED_OF(cipher, name)
 #define AVRCIPHER_AES_BAKED_NAMED_OF(cipher, name) \
-    AVRCIPHER_EXTERN void avrcipher_##cipher##_baked_##name##_encrypt(uint8_t *out, const uint8_t *in);
+    AVRCIPHER_EXTERN void avrcipher_##cipher##_baked_##name##_encrypt(uint8_t *out, const uint8_t *in); \
+    AVRCIPHER_BAKED_MODES(avrcipher_##cipher, avrcipher_##cipher##_baked_##name)
 
 #endif

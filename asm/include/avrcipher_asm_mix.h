@@ -6,16 +6,27 @@
 //
 //   the registers a0 a1 a2 a3 end up holding b1 b0 b3 b2.
 //
+// If the first input is not in a0, give its register as `from`.
+//
 // Each takes three look-ups and 13 other instructions. Most indexes are made from the one before,
 // in the pointer itself, which saves the copies. harness/search holds the search that found them.
 #ifdef __ASSEMBLER__
 
+.macro _mix_source a0, from
+    .ifb \from
+        .set mix_a0, \a0
+    .else
+        .set mix_a0, \from
+    .endif
+.endm
+
 // With p = a0^a1, v = 2(a0^a2), w = 2p^a0^a2^a3 and u = 2(a0^a3)^p:
 //   b0 = w^p    b1 = w^v    b2 = u^a3^v    b3 = u^a2
-.macro _mix_column place, a0, a1, a2, a3, temp, pointer=Z
-    eor     \a1, \a0                    // p
+.macro _mix_column place, a0, a1, a2, a3, temp, pointer=Z, from
+    _mix_source \a0, \from
+    eor     \a1, mix_a0                 // p
     _lookup \place, \temp, \a1, \pointer
-    mov     low_of_\pointer, \a0
+    mov     low_of_\pointer, mix_a0
     eor     low_of_\pointer, \a2
     _load   \place, \a0, \pointer       // v
     eor     low_of_\pointer, \a3
@@ -35,15 +46,16 @@
 //   t = b0^b2 = a0^a2^2s    g = a0^2t    h = b0^b1 = g^a1    m = b1^b2 = t^h
 //   b1 = f^2m    b2 = f^3m    b3 = g^3m    b0 = h^b1
 // It leaves `temp` alone.
-.macro _unmix_column place, a0, a1, a2, a3, temp, pointer=Z
-    eor     \a2, \a0
+.macro _unmix_column place, a0, a1, a2, a3, temp, pointer=Z, from
+    _mix_source \a0, \from
+    eor     \a2, mix_a0
     eor     \a3, \a2                    // f
     mov     low_of_\pointer, \a1
     eor     low_of_\pointer, \a3        // s
     _load   \place, low_of_\pointer, \pointer
     eor     low_of_\pointer, \a2        // t
     _load   \place, \a2, \pointer
-    eor     \a2, \a0                    // g
+    eor     \a2, mix_a0                 // g
     eor     \a1, \a2                    // h
     eor     low_of_\pointer, \a1        // m
     _load   \place, \a0, \pointer

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "aes128"
+//: profile = "baked"
+//: summary = "The rounds of `fast` with one key built in, expanded by the assembler."
+//
+// Define AVRCIPHER_AES128_KEY as 16 bytes with commas, and AVRCIPHER_AES128_KEY_NAME if one image is to
+// hold several keys. With no key, this file assembles to nothing.
+#include "avrcipher_aes_asm.h"
+#if defined(AVRCIPHER_ASM) && defined(AVRCIPHER_AES128_KEY)
+#ifdef AVRCIPHER_AES128_KEY_NAME
+_aes_named_baked_kernel avrcipher_aes128_baked, AVRCIPHER_AES128_KEY_NAME, 16, AVRCIPHER_AES128_KEY
+#else
+_aes_baked_kernel avrcipher_aes128_baked, 16, AVRCIPHER_AES128_KEY
+#endif
+#endif

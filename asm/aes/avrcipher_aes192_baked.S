@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "aes192"
+//: profile = "baked"
+//: summary = "The rounds of `fast` with one key built in, expanded by the assembler."
+//
+// Define AVRCIPHER_AES192_KEY as 24 bytes with commas, and AVRCIPHER_AES192_KEY_NAME if one image is to
+// hold several keys. With no key, this file assembles to nothing.
+#include "avrcipher_aes_asm.h"
+#if defined(AVRCIPHER_ASM) && defined(AVRCIPHER_AES192_KEY)
+#ifdef AVRCIPHER_AES192_KEY_NAME
+_aes_named_baked_kernel avrcipher_aes192_baked, AVRCIPHER_AES192_KEY_NAME, 24, AVRCIPHER_AES192_KEY
+#else
+_aes_baked_kernel avrcipher_aes192_baked, 24, AVRCIPHER_AES192_KEY
+#endif
+#endif

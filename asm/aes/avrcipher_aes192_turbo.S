@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "aes192"
+//: profile = "turbo"
+//: summary = "Unrolled, with an expanded key and the S-box and doubling table in SRAM."
+#include "avrcipher_aes_asm.h"
+#ifdef AVRCIPHER_ASM
+_aes_kernel avrcipher_aes192_turbo, turbo, 24
+#endif

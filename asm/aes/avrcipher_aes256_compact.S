@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "aes256"
+//: profile = "compact"
+//: summary = "The round of `fast` in a loop."
+//: scrambled = true
+#include "avrcipher_aes_asm.h"
+#ifdef AVRCIPHER_ASM
+_aes_kernel avrcipher_aes256_compact, compact, 32
+#endif

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "aes256"
+//: profile = "fast"
+//: summary = "Unrolled, with an expanded key and the S-box and doubling table in flash."
+//: scrambled = true
+#include "avrcipher_aes_asm.h"
+#ifdef AVRCIPHER_ASM
+_aes_kernel avrcipher_aes256_fast, fast, 32
+#endif

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+// Key set-up for the AES speed kernels.
+//
+// An encryption context is FIPS 197's expanded key. For the fused round, every round key but the first
+// and the last is folded: rows 1 and 3 of each word have row 0 added. A decryption context has
+// InvMixColumns applied to those same keys instead.
+#ifdef __ASSEMBLER__
+
+// Word w of the expansion takes the registers of word w - Nk. There is room for six words, so the last
+// three of AES-256's eight share one set, and read their predecessors back from the context.
+#define AES_WORD_SLOT(w) ((w) % aes_key_words - ((w) % aes_key_words / 6) * ((w) % aes_key_words - 5))
+#define AES_KEY_REGISTER(k) ((27 - (k)) % 26)   // r1, r0, then down from r25
+#define AES_WORD(w, row) AES_KEY_REGISTER(4 * AES_WORD_SLOT(w) + (row))
+
+// Fold word w, or unfold it.
+.macro _aes_fold w
+    .if aes_fused
+        _step   schedule
+        eor     AES_WORD(\w, 1), AES_WORD(\w, 0)
+        eor     AES_WORD(\w, 3), AES_WORD(\w, 0)
+    .endif
+.endm
+
+.macro _aes_store_word w
+    _step   io
+    _each 4, st X+, AES_WORD(\w, n)
+.endm
+
+// Add SubWord(word w - 1) to word w, after RotWord and with the round constant if `turn` is 1. Folding is
+// linear, so the schedule runs on folded words, and only this step has to see through it.
+.macro _aes_add_sub_word w, turn
+    .irp source, 0, 1, 2, 3
+        .set aes_row, (\source - (\turn)) & 3
+        .if aes_fused && (\source == 1)
+            eor     ZL, AES_WORD((\w) - 1, 1)
+        .else
+            mov     ZL, AES_WORD((\w) - 1, \source)
+        .endif
+        .if aes_fused && (\source == 3)
+            eor     ZL, AES_WORD((\w) - 1, 0)
+        .endif
+        _aes_placed _load, SUBSTITUTED
+        .if (\turn) && (aes_row == 0)
+            .if aes_fused
+                ldi     ZL, aes_rcon
+                eor     SUBSTITUTED, ZL
+            .else
+                eor     AES_WORD(\w, 0), ZL
+                ldi     ZL, aes_rcon
+            .endif
+            _gf_multiply aes_rcon, aes_rcon, 2
+        .endif
+        eor     AES_WORD(\w, aes_row), SUBSTITUTED
+        .if aes_fused && (aes_row == 0)
+            eor     AES_WORD(\w, 1), SUBSTITUTED
+            eor     AES_WORD(\w, 3), SUBSTITUTED
+        .endif
+    .endr
+.endm
+
+.macro _aes_next_word w
+    _step   schedule
+    .set aes_phase, (\w) % aes_key_words
+    .if aes_phase == 0
+        _aes_add_sub_word \w, 1
+    .elseif (aes_key_words == 8) && (aes_phase == 4)
+        _aes_add_sub_word \w, 0
+    .elseif aes_phase > 5
+        .irp row, 0, 1, 2, 3
+            ld      ZL, Y+
+            eor     AES_WORD(\w, \row), ZL
+        .endr
+    .else
+        .if (aes_key_words == 8) && (aes_phase == 5)
+            adiw    YL, 20
+            _each 4, ld AES_WORD(\w, n), Y+
+        .endif
+        _each 4, eor AES_WORD(\w, n), AES_WORD((\w) - 1, n)
+    .endif
+.endm
+
+// The expansion, unrolled, with the last Nk words in registers.
+.macro _aes_unrolled_encrypt_init name
+    .set aes_lowest, AES_WORD(aes_key_words - 1, 3) - aes_fused
+    .set SUBSTITUTED, ZL + (aes_lowest - ZL) * aes_fused
+    _function \name
+    _save   aes_lowest, 17
+    .if aes_key_words == 8
+        _save   YL, YH
+        movw    YL, 24
+    .endif
+    .ifeq aes_turbo
+        _tables_open rijndael_sbox, flash_page
+    .endif
+    _step   io
+    movw    XL, 24
+    movw    ZL, 22
+    .set aes_w, 0
+    .rept aes_key_words
+        _each 4, ld AES_WORD(aes_w, n), Z+
+        .if aes_w < 4
+            _aes_store_word aes_w
+            _aes_fold aes_w
+        .else
+            _aes_fold aes_w
+            _aes_store_word aes_w
+        .endif
+        .set aes_w, aes_w + 1
+    .endr
+    _step   schedule
+    .if aes_turbo
+        _page   ZH, rijndael_sbox, sram_page
+    .else
+        _page   ZH, rijndael_sbox, flash_page
+    .endif
+    _gf_field AVRCIPHER_RIJNDAEL_FIELD
+    .set aes_rcon, 1
+    .rept 4 * aes_rounds + 4 - aes_key_words
+        _aes_next_word aes_w
+        .if aes_w < 4 * aes_rounds
+            _aes_store_word aes_w
+        .endif
+        .set aes_w, aes_w + 1
+    .endr
+    .irp w, 0, 1, 2, 3                  // The last round key always starts a run of Nk words
+        _aes_fold \w
+        _aes_store_word \w
+    .endr
+    .ifeq aes_turbo
+        _tables_close flash_page
+    .endif
+    .if aes_key_words == 8
+        _restore YL, YH
+    .endif
+    _restore aes_lowest, 17
+    clr     1
+    ret
+    _end    \name
+.endm
+
+// Expand the key as for encryption, then take the inner round keys through InvMixColumns.
+.macro _aes_decrypt_init stem
+    .set COLUMN, 18                     // r18-r21
+    .set COLUMNS_LEFT, 22
+    _function \stem\()_decrypt_init
+    push    24
+    push    25
+    _call   \stem\()_encrypt_init
+    pop     XH
+    pop     XL
+    .if aes_turbo
+        _page   ZH, rijndael_times2, sram_page
+    .else
+        _tables_open rijndael_times2, flash_page
+        _aes_doubling_page
+    .endif
+    _step   loop
+    adiw    XL, 16
+    ldi     COLUMNS_LEFT, 4 * (aes_rounds - 1)
+.Lcolumn\@:
+    _step   io
+    _each 4, ld COLUMN + n, X+
+    sbiw    XL, 4
+    _step   mix
+    .if aes_turbo                       // Unfold
+        eor     COLUMN + 1, COLUMN
+        eor     COLUMN + 3, COLUMN
+    .endif
+    _aes_mix_column COLUMN, (COLUMN + 1), (COLUMN + 2), (COLUMN + 3), TEMP, COLUMN
+    _step   io
+    _each 4, st X+, COLUMN + (n ^ 1)
+    _step   loop
+    dec     COLUMNS_LEFT
+    brne    .Lcolumn\@
+    .ifeq aes_turbo
+        _tables_close flash_page
+    .endif
+    _step   saves
+    ret
+    _end    \stem\()_decrypt_init
+.endm
+
+#endif
