@@ -4,6 +4,8 @@
 //: summary = "`fast`, with two look-ups in the 16-byte S-box for each one in the squared table."
 //: encrypt_only = true
 //: context_bytes = 8
+//
+// The table keeps a page to itself, so that no address is computed: this measures cycles, not flash.
 #define klein_sbox klein_nibbles        // Other bytes, so another name
 #include "../../asm/klein/avrcipher_klein_fast.h"
 #ifdef AVRCIPHER_ASM
