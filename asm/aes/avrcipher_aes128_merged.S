@@ -6,16 +6,7 @@
 // The tables hold S(x), 2 S(x) and 3 S(x), so a column is twelve look-ups and their sums. The three
 // look-ups of a byte share its index, and successive bytes take the tables in opposite orders, to share
 // a page. A column's results replace its inputs, so ShiftRows is a renaming.
-#if defined(__ASSEMBLER__) && defined(__AVR__)
-#if __has_include("avrcipher_asm.h")    // Copied flat into a project
-#include "avrcipher_asm.h"
-#include "avrcipher_rijndael_key.h"
-#else
-#include "../include/avrcipher_asm.h"
-#include "../rijndael/avrcipher_rijndael_key.h"
-#endif
-#endif
-
+#include "avrcipher_aes_asm.h"
 #ifdef AVRCIPHER_ASM
 
 .set TERM,   0
@@ -23,14 +14,13 @@
 .set AHEAD3, 9                          // The same for row 3
 .set STATE,  10                         // r10-r25
 
-// The register of byte i after `round` ShiftRows, and the byte that the last of them brought there.
-#define S(i)      (STATE + (((i) + 4 * round * ((i) & 3)) & 15))
-#define SOURCE(i) ((5 * (i)) & 15)
+// The register of byte i after `round` ShiftRows.
+#define S(i) (STATE + (((i) + 4 * round * ((i) & 3)) & 15))
 
 // ZL = byte i plus its key byte. Y moves on once in four rounds.
 .macro _aes_merged_index i
     _step   add_key
-    ldd     ZL, Y + 16 * ((round - 1) & 3) + SOURCE(\i)
+    ldd     ZL, Y + 16 * ((round - 1) & 3) + AES_SHIFTED(\i)
     eor     ZL, S(\i)
     _step   sub
 .endm
@@ -98,7 +88,8 @@ _rijndael_sbox_table flash_page
 _table rijndael_sbox_times2, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _gf_rijndael_sbox, 2
 _table rijndael_sbox_times3, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _gf_rijndael_sbox, 3
 
-_rijndael_encrypt_init avrcipher_aes128_merged, 16, 176
+_aes_configure fast, 16                 // The key set-up is that of `fast`
+_aes_unrolled_encrypt_init avrcipher_aes128_merged_encrypt_init
 
 _function avrcipher_aes128_merged_encrypt
     .set round, 0
