@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: MIT
+//: cipher   = "bksq144"
+//: title    = "BKSQ-144"
+//: status   = "research"
+//: security = "Little studied, and its paper leaves the field and S-box open: this is BKSQ with those of AES. For research only."
+//
+// avrcipher.h describes the calls, the choice of profile and the rules for overlap.
+#ifndef AVRCIPHER_BKSQ144_H
+#define AVRCIPHER_BKSQ144_H
+#include "avrcipher.h"
+
+#define AVRCIPHER_BKSQ144_KEY_BYTES 18
+#define AVRCIPHER_BKSQ144_BLOCK_BYTES 12
+
+AVRCIPHER_CIPHER(bksq144, AVRCIPHER_BKSQ144_BLOCK_BYTES)
+AVRCIPHER_KERNEL(bksq144, fast, 18, 18)
+AVRCIPHER_KERNEL(bksq144, turbo, 180, 180)
+AVRCIPHER_KERNEL(bksq144, small, 18, 18)
+
+#ifndef AVRCIPHER_BKSQ144_PROFILE
+#define AVRCIPHER_BKSQ144_PROFILE AVRCIPHER_PROFILE_OR(fast)
+#endif
+AVRCIPHER_SHORT_NAMES(bksq144, AVRCIPHER_BKSQ144_PROFILE)
+
+#endif

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: MIT
+//: cipher  = "bksq192"
+//: profile = "small"
+//: summary = "One loop over columns, with the key schedule on the fly and the S-boxes packed in flash."
+#include "avrcipher_bksq_small.h"
+#ifdef AVRCIPHER_ASM
+_bksq_small avrcipher_bksq192_small, 24
+#endif
