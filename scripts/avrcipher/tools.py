@@ -11,7 +11,12 @@ from pathlib import Path
 
 from avrcipher.errors import AvrcipherError, BuildError
 
-_PACKAGES = {"avr-gcc": "gcc-avr avr-libc", "cc": "gcc libc6-dev", "pkg-config": "pkg-config"}
+_PACKAGES = {
+    "java": "default-jre-headless",
+    "avr-gcc": "gcc-avr avr-libc",
+    "cc": "gcc libc6-dev",
+    "pkg-config": "pkg-config",
+}
 
 
 def missing(what: str, packages: str) -> AvrcipherError:

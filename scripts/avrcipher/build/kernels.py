@@ -37,11 +37,27 @@ def kernel_object(kernel: Kernel, mcu: str, defines: Sequence[str] = ()) -> Path
     return library_object(kernel.source, mcu, [*stem, *kernel.defines, *defines], kernel.optimise)
 
 
+def keyed_object(kernel: Kernel, mcu: str, key: bytes, block: bytes) -> Path:
+    """The kernel's object, with whichever of these inputs it takes at assembly time."""
+    inputs = (
+        {"key": key, "block": block}
+        if kernel.convention == "registers"
+        else {"key": key}
+        if kernel.baked
+        else {}
+    )
+    return kernel_object(kernel, mcu, built_in(kernel.cipher, **inputs))
+
+
+def header_object(header: Path, code: str, mcu: str = chips.DEFAULT) -> Path:
+    """Compile some C that includes one of the project's headers."""
+    return library_object(cache.text_file("probe.c", f'#include "{header.name}"\n{code}'), mcu)
+
+
 def sizes_of(header: Path, types: Sequence[str]) -> list[int]:
     """sizeof each type, as avr-gcc sees it in `header`."""
     probes = "".join(f"char size_{index}[sizeof({name})];\n" for index, name in enumerate(types))
-    source = cache.text_file("sizes.c", f'#include "{header.name}"\n{probes}')
-    symbols = elf.load(library_object(source, chips.DEFAULT)).by_name
+    symbols = elf.load(header_object(header, probes)).by_name
     return [symbols[f"size_{index}"].size for index in range(len(types))]
 
 

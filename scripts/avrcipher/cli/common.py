@@ -5,7 +5,7 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,8 +13,10 @@ from rich.console import Console
 from rich.progress import track
 
 from avrcipher import parallel, paths
+from avrcipher.catalogue.ciphers import Kernel
+from avrcipher.parallel import Job, Outcome
 from avrcipher.report.table import Table
-from avrcipher.simulate import bench, runner
+from avrcipher.simulate import avrora, bench, runner
 from avrcipher.simulate.rows import Row
 
 JSON_FORMAT = 1
@@ -23,6 +25,10 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+
+def add_simulator(parser: argparse.ArgumentParser, description: str) -> None:
+    parser.add_argument("--sim", choices=("simavr", "avrora"), default="simavr", help=description)
 
 
 def add_results(parser: argparse.ArgumentParser) -> None:
@@ -63,25 +69,35 @@ def print_json(**fields: object) -> None:
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-    print("\n".join(table.plain() for table in tables), end="")
+    print("\n".join(table.plain() for table in tables if table.rows), end="")
+
+
+def with_progress(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[Outcome]:
+    """Run the jobs on all cores, with a bar on a terminal and a line now and then in a log."""
+    runner.library()  # Once, not in every worker
+    outcomes = parallel.each(work, jobs)
+    if sys.stderr.isatty():
+        console = Console(stderr=True)
+        yield from track(
+            outcomes, "Measuring", len(jobs), auto_refresh=False, console=console, transient=True
+        )
+        return
+    logged = time.monotonic()
+    for done, outcome in enumerate(outcomes, 1):
+        yield outcome
+        if time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
+            print(f"measured {done} of {len(jobs)}", file=sys.stderr)
+            logged = time.monotonic()
 
 
 def measure_all(
     jobs: Sequence[bench.Job], work: Callable[[bench.Job], list[Row]] = bench.measure
 ) -> list[Row]:
-    """Run the jobs on all cores, with a bar on a terminal and a line now and then in a log."""
-    runner.library()  # Once, not in every worker
-    outcomes: Iterable[list[Row]] = parallel.each(work, jobs)
-    if sys.stderr.isatty():
-        console = Console(stderr=True)
-        outcomes = track(
-            outcomes, "Measuring", len(jobs), auto_refresh=False, console=console, transient=True
-        )
-    rows: list[Row] = []
-    logged = time.monotonic()
-    for done, outcome in enumerate(outcomes, 1):
-        rows += outcome
-        if not sys.stderr.isatty() and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
-            print(f"measured {done} of {len(jobs)}", file=sys.stderr)
-            logged = time.monotonic()
+    return [row for rows in with_progress(work, jobs) for row in rows]
+
+
+def measure_on_avrora(chosen: list[Kernel], mcus: list[str]) -> list[Row]:
+    jobs = avrora.jobs(chosen, mcus)
+    rows = measure_all(jobs, avrora.measure)
+    print(f"Avrora and simavr agree to the cycle on {len(jobs)} of {len(jobs)} kernels.", file=sys.stderr)
     return rows

@@ -55,7 +55,9 @@ def _scrambled(kernel: Kernel, chip: Chip) -> Iterator[Row]:
     cipher = BlockCipher(kernel, chip, "encrypt")
     cipher.calls["encrypt_scrambled"] = []
     inputs = random_inputs(kernel, _SCRAMBLED_CALLS)
-    size = link.footprint(chip, [cipher.object(*inputs[0])], [f"{kernel.stem}_encrypt_scrambled"])
+    size = link.footprint(
+        chip, [kernels.keyed_object(kernel, chip.name, *inputs[0])], [f"{kernel.stem}_encrypt_scrambled"]
+    )
     seed = Buffer(b"\x01\x00")
     try:
         cipher.set_key(inputs[0][0])
@@ -75,7 +77,7 @@ def _block_rows(kernel: Kernel, chip: Chip) -> Iterator[Row]:
     reasons = []
     for direction in kernel.directions:
         cipher = BlockCipher(kernel, chip, direction)
-        built = [cipher.object(*inputs[0])]
+        built = [kernels.keyed_object(kernel, chip.name, *inputs[0])]
         roots += cipher.functions
         try:
             steps, unfit = _run(cipher, inputs), None

@@ -31,23 +31,11 @@ class BlockCipher:
         self._built: tuple[Path, Program] | None = None
         self._key = b""
 
-    def object(self, key: bytes, block: bytes) -> Path:
-        inputs = (
-            {"key": key}
-            if self.kernel.baked
-            else {}
-            if self.kernel.has_context
-            else {"key": key, "block": block}
-        )
-        return kernels.kernel_object(
-            self.kernel, self.chip.name, kernels.built_in(self.kernel.cipher, **inputs)
-        )
-
     def _load(self, block: bytes = b"") -> Program:
         if self._given:
             return self._given
         if not self._built or not self.kernel.has_context:
-            built = self.object(self._key, block)
+            built = kernels.keyed_object(self.kernel, self.chip.name, self._key, block)
             if not self._built or self._built[0] != built:
                 extra = [f"{self.kernel.stem}_encrypt_scrambled"] * ("encrypt_scrambled" in self.calls)
                 self._built = built, Program(link.link(self.chip, [built], self.functions + extra), self.chip)
@@ -106,7 +94,8 @@ class BlockCipher:
         found = self.transform(block, **options)
         if found != expected:
             raise WrongAnswer(
-                f"{self.kernel} {self.direction} on {self.chip.name} gives {found.hex()}, not {expected.hex()}, "
+                f"{self.kernel} {self.direction} on {self.chip.name} gives {found.hex()}, "
+                f"not {expected.hex()}, "
                 f"for key {self._key.hex()} and block {block.hex()}"
             )
 
