@@ -15,6 +15,16 @@ _DAMAGED_FIELD = re.compile(rf"(?i)({_DATA})\b[\s:]*((0x)?[0-9a-f]{{2}}[\s,:]*)*
 _ALIASES = {"PT": "PLAINTEXT", "CT": "CIPHERTEXT"}
 
 
+def parse_hex(text: str) -> bytes:
+    """Hex in either case, with or without 0x, spaces, commas or colons."""
+    digits = re.sub(r"(?i)\b0x|[\s,:]", "", text)
+    if stray := re.search(r"[^0-9a-fA-F]", digits):
+        raise ValueError(f"holds {stray[0]!r}, which is not a hex digit")
+    if len(digits) % 2:
+        raise ValueError(f"has an odd number of hex digits ({len(digits)})")
+    return bytes.fromhex(digits)
+
+
 @dataclass
 class Record:
     """One case. Names are in upper case; PT and CT also answer to PLAINTEXT and CIPHERTEXT."""
@@ -38,12 +48,10 @@ class Record:
         name = name.upper()
         if name not in self.fields:
             raise self.error(f"the record has no {name}")
-        digits = re.sub(r"(?i)\b0x|[\s,:]", "", self.fields[name])
-        if stray := re.search(r"[^0-9a-fA-F]", digits):
-            raise self.error(f"{name} holds {stray[0]!r}, which is not a hex digit", name)
-        if len(digits) % 2:
-            raise self.error(f"{name} has an odd number of hex digits ({len(digits)})", name)
-        return bytes.fromhex(digits)
+        try:
+            return parse_hex(self.fields[name])
+        except ValueError as error:
+            raise self.error(f"{name} {error}", name) from error
 
     def set(self, name: str, value: str, line: int) -> None:
         for spelling in (name, _ALIASES.get(name, name)):
@@ -91,6 +99,8 @@ def records(path: Path) -> list[Record]:
             shared.lines |= block.lines
         else:
             found.append(
-                Record(path, block.line, block.section, shared.fields | block.fields, shared.lines | block.lines)
+                Record(
+                    path, block.line, block.section, shared.fields | block.fields, shared.lines | block.lines
+                )
             )
     return found
