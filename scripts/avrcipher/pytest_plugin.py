@@ -24,7 +24,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--avr-baseline",
         type=Path,
         metavar="FILE",
-        help="the file behind the avr_baseline fixture (default: avrcipher-baseline.json in the root directory)",
+        help=(
+            "the file behind the avr_baseline fixture (default: "
+            "avrcipher-baseline.json in the root directory)"
+        ),
     )
     group.addoption("--avr-update", action="store_true", help="accept the measured figures as the baseline")
 

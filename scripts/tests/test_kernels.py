@@ -1,12 +1,12 @@
 """Every kernel in the catalogue, under every check. A new kernel needs no new test."""
 
 import pytest
-from support import KNOWN_ANSWERS
 
 from avrcipher.catalogue import chips, ciphers
 from avrcipher.errors import DoesNotFit
 from avrcipher.simulate import kat, reference
 from avrcipher.simulate.block import BlockCipher, random_inputs
+from support import KNOWN_ANSWERS
 
 ASSEMBLY = [kernel for kernel in ciphers.kernels() if not kernel.compiled]
 RANDOM_INPUTS = 1000

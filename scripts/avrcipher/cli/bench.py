@@ -5,7 +5,8 @@ import argparse
 
 from avrcipher.catalogue import chips, ciphers
 from avrcipher.cli import common
-from avrcipher.report import measured
+from avrcipher.report import comparisons, measured
+from avrcipher.results import expressions
 from avrcipher.simulate import bench
 
 
@@ -15,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_list(
         parser, "--profile", "P", "profiles to measure (default: all, with references and studies)"
     )
+    common.add_simulator(parser, "avrora runs single blocks on the atmega128, and must agree with simavr")
     parser.add_argument("--no-modes", action="store_true", help="measure only key set-up and single blocks")
     parser.add_argument(
         "--functions", action="store_true", help="one line a function, with flash in its parts"
@@ -23,10 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    jobs = bench.jobs(ciphers.select(options.ciphers, options.profile), options.mcu)
-    rows = common.measure_all(jobs, bench.measure_blocks if options.no_modes else bench.measure)
-    if options.json:
-        common.print_json(simulator="simavr", results=rows)
+    chosen = ciphers.select(options.ciphers, options.profile)
+    if options.sim == "avrora":
+        rows = common.measure_on_avrora(chosen, options.mcu)
     else:
-        common.print_tables([measured.functions(rows)] if options.functions else measured.summary(rows))
+        work = bench.measure_blocks if options.no_modes else bench.measure
+        rows = common.measure_all(bench.jobs(chosen, options.mcu), work)
+    if options.json:
+        common.print_json(simulator=options.sim, results=rows)
+    elif options.functions:
+        common.print_tables([measured.functions(rows)])
+    else:
+        common.print_tables([*measured.summary(rows), comparisons.targets(expressions.index(rows))])
     return 0

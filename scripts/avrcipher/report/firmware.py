@@ -102,7 +102,10 @@ def verdict(comparisons: Sequence[Comparison], accepted: bool) -> str:
     if counts["regressed"]:
         return f"Regression: {counts['regressed']} of {len(comparisons)} figures are worse than the baseline."
     if counts["improved"]:
-        return f"Improved: {counts['improved']} figures are better than the baseline. Keep the gain with --update."
+        return (
+            f"Improved: {counts['improved']} figures are better than the baseline. "
+            "Keep the gain with --update."
+        )
     return "Within the tolerances." if counts["tolerated"] else "Same as the baseline."
 
 

@@ -84,7 +84,7 @@ def functions(rows: Sequence[Row]) -> Table:
 
 def steps(rows: Sequence[Row]) -> Table:
     profiled = [(row, row.steps) for row in rows if row.steps]
-    names = [name for name in dict.fromkeys([*STEPS, *(n for _, spent in profiled for n in spent)])]
+    names = list(dict.fromkeys([*STEPS, *(name for _, spent in profiled for name in spent)]))
     names = [name for name in names if any(name in spent for _, spent in profiled)]
     lines: list[list[Cell]] = [
         [row.cipher, row.profile, row.function, *map(spent.get, names), row.cycles] for row, spent in profiled

@@ -53,8 +53,9 @@ class Table:
         rule = ["--:" if self.is_numeric(index) else "---" for index in range(len(self.columns))]
         head, *body = ([escape_markdown(text(cell)) for cell in row] for row in (self.columns, *self.rows))
         grid = "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+        note = "\\\n".join(map(escape_markdown, self.note.splitlines()))
         heading = f"{'#' * level} {escape_markdown(self.title)}" if level else ""
-        return "\n\n".join(part for part in (heading, grid, escape_markdown(self.note)) if part) + "\n"
+        return "\n\n".join(part for part in (heading, grid, note) if part) + "\n"
 
     def csv(self) -> str:
         output = io.StringIO()

@@ -65,7 +65,7 @@ Tolerances = Mapping[str, tuple[Fraction, bool]]
 
 def parse_tolerances(given: Sequence[str]) -> Tolerances:
     """Each is `2`, `1.5%`, or either after `cycles=`, `stack=`, `size=`, `flash=` or `ram=`."""
-    found = {}
+    found: dict[str, tuple[Fraction, bool]] = {}
     for each in sorted(given, key=lambda each: "=" in each):  # A named one wins
         metric, _, amount = each.rpartition("=")
         if metric and metric not in _METRICS:

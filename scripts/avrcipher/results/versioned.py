@@ -18,7 +18,8 @@ Stored = TypeVar("Stored")
 
 def damaged(path: Path, problem: object) -> AvrcipherError:
     return AvrcipherError(
-        f"{path} is damaged: {problem}.\nRestore it from version control, or delete it and accept new figures."
+        f"{path} is damaged: {problem}.\nRestore it from version control, "
+        "or delete it and accept new figures."
     )
 
 

@@ -116,7 +116,10 @@ def _hint(cipher: Cipher, case: Case) -> str:
     if cipher.id == "skipjack" and len(case.plaintext) == cipher.block_bytes:
         flipped = reference.transform(cipher, "encrypt", case.key[::-1], case.plaintext[::-1])[::-1]
         if flipped == case.ciphertext:
-            return " It is in the other byte order (Crypto++, NIST SP 800-17): reverse key, plaintext and ciphertext."
+            return (
+                " It is in the other byte order (Crypto++, NIST SP 800-17): reverse key, "
+                "plaintext and ciphertext."
+            )
     return ""
 
 
@@ -129,7 +132,10 @@ def _failure(answers: KnownAnswers, cipher: BlockCipher, case: Case) -> str | No
         found = modes.run_record(kernel, cipher.chip, answers.mode, direction, case.key, case.iv, given)
     if found == expected:
         return None
-    return f"{case.record.where}: {direction} gives {found.hex()}, not {expected.hex()}.{_hint(kernel.cipher, case)}"
+    return (
+        f"{case.record.where}: {direction} gives {found.hex()}, "
+        f"not {expected.hex()}.{_hint(kernel.cipher, case)}"
+    )
 
 
 def run(answers: KnownAnswers, kernel: Kernel, chip: Chip) -> Outcome:

@@ -55,7 +55,7 @@ class Runner:
         self.sim.code_end = image.code_end
         self.sim.stack_floor = self.static_end
         self.data, self.access, self.secret = (
-            memoryview(self.ffi.buffer(array, self.sim.ram_end + 1))  # type: ignore[arg-type]
+            memoryview(self.ffi.buffer(array, self.sim.ram_end + 1))
             for array in (self.sim.data, self.sim.access, self.sim.secret)
         )
         if image.eeprom:
@@ -65,7 +65,8 @@ class Runner:
         found = self.image.by_name.get(name)
         if not found or found.kind == "constant":
             raise AvrcipherError(
-                f"the program has no symbol {name!r}. Check its spelling, and that it was not inlined or dropped."
+                f"the program has no symbol {name!r}. Check its spelling, "
+                "and that it was not inlined or dropped."
             )
         return found
 

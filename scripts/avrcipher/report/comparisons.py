@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: MIT
+"""Our figures beside something else: targets, peers, lower bounds, and the kernels without a trick."""
+
+from avrcipher.catalogue import chips
+from avrcipher.report.table import Cell, Table
+from avrcipher.results import expressions, yardsticks
+from avrcipher.results.expressions import Index
+from avrcipher.simulate.rows import STEPS
+
+_TRICK_CIPHERS = ("klein64", "curupira2_96", "bksq96", "aes128")
+_HEADLINE = [("aes128", profile) for profile in ("turbo", "fast", "compact", "small", "baked")] + [
+    (cipher, profile)
+    for cipher in ("aes256", "klein64", "curupira2_96", "bksq96", "square", "skipjack")
+    for profile in ("turbo", "fast")
+]
+
+
+def figure(rows: Index, cipher: str, profile: str, function: str, field: str = "cycles") -> int | None:
+    """A figure on the default chip, if it was measured."""
+    return getattr(rows.get((cipher, profile, chips.DEFAULT, function, 0)), field, None)
+
+
+def targets(rows: Index) -> Table:
+    lines: list[list[Cell]] = []
+    for target in yardsticks.targets():
+        if (ours := target.measured(rows)) is not None:
+            met = "goal" if ours <= target.goal else "must" if ours <= target.must else "neither"
+            lines.append(
+                [
+                    target.cipher,
+                    target.profile,
+                    target.metric,
+                    target.peer,
+                    target.must,
+                    target.goal,
+                    ours,
+                    met,
+                ]
+            )
+    note = "Cycles a call; for a mode, cycles a byte over 1024 bytes; for flash, bytes of code and tables."
+    columns = ["cipher", "profile", "metric", "peer", "must", "goal", "ours", "met"]
+    return Table(f"Targets on {chips.DEFAULT}", columns, lines, note)
+
+
+def peers() -> Table:
+    known = yardsticks.peers()
+    lines = [
+        (p.cipher, p.name, p.source, p.init, p.encrypt, p.decrypt, p.flash, p.ram, p.note) for p in known.peer
+    ]
+    columns = ["cipher", "implementation", "source", "init", "encrypt", "decrypt", "flash", "ram", "note"]
+    return Table("Peers", columns, lines, known.rule)
+
+
+def headline(rows: Index) -> Table:
+    peer = {(t.cipher, t.profile): t.peer for t in yardsticks.targets() if t.metric == "encrypt"}
+    lines: list[list[Cell]] = [
+        [
+            *kernel,
+            figure(rows, *kernel, "encrypt"),
+            peer.get(kernel),
+            figure(rows, *kernel, "decrypt"),
+            *(figure(rows, *kernel, "program_encrypt", field) for field in ("flash", "sram", "context")),
+        ]
+        for kernel in _HEADLINE
+    ]
+    columns = ["cipher", "profile", "encrypt", "best peer", "decrypt", "flash", "static RAM", "context"]
+    note = f"Cycles of one call from C on the {chips.DEFAULT}. Bytes are for key set-up and encryption."
+    return Table("Headline figures", columns, lines, note)
+
+
+def bounds(rows: Index) -> list[Table]:
+    """Where the cycles of `encrypt` go, over the least that they could be."""
+    lines: list[list[Cell]] = []
+    assumed = []
+    for bound in yardsticks.bounds():
+        row = rows.get((bound.cipher, bound.profile, chips.DEFAULT, "encrypt", 0))
+        if row and row.steps:
+            least = {step: round(expressions.evaluate(count, rows)) for step, count in bound.steps.items()}
+            lines.append([bound.cipher, bound.profile, "measured", *map(row.steps.get, STEPS), row.cycles])
+            lines.append(["", "", "bound", *map(least.get, STEPS), sum(least.values())])
+            assumed.append((bound.cipher, bound.profile, bound.assumptions))
+    note = "Where one instruction serves two steps it is booked under one, so compare totals before steps."
+    return [
+        Table(
+            "Encryption by step, and a lower bound", ["cipher", "profile", "", *STEPS, "total"], lines, note
+        ),
+        Table("What each bound assumes", ["cipher", "profile", "assumptions"], assumed),
+    ]
+
+
+def tricks(rows: Index) -> Table:
+    lines: list[list[Cell]] = []
+    for trick, without, with_it in (
+        ("register renaming", "fast_no_renaming", "fast"),
+        ("squared S-box", "fast_nibble_sbox", "fast"),
+        ("merged tables", "fast", "merged"),
+    ):
+        for cipher in _TRICK_CIPHERS:
+            before, after = (figure(rows, cipher, profile, "encrypt") for profile in (without, with_it))
+            small, large = (
+                figure(rows, cipher, profile, "encrypt", "flash") for profile in (without, with_it)
+            )
+            if before and after and small and large:
+                verdict = "pays" if after < before else "loses"
+                lines.append([trick, cipher, before, after, after - before, large - small, verdict])
+            else:
+                lines.append([trick, cipher, None, None, None, None, "does not apply"])
+    columns = ["trick", "cipher", "cycles without", "cycles with", "change", "change in flash", "verdict"]
+    return Table("The three tricks", columns, lines, f"One encryption on the {chips.DEFAULT}.")
+
+
+def estimates(rows: Index) -> Table:
+    lines = [
+        (row.cipher, row.profile, row.function, row.cycles, row.cycles_avrxt)
+        for row in rows.values()
+        if row.cycles_avrxt and not row.compiled and row.function in ("encrypt", "decrypt")
+    ]
+    note = (
+        "Estimates, not measurements: "
+        f"the manual's AVRxt timings summed over the instructions run on the {chips.DEFAULT}. "
+        "They stand for tinyAVR 0, 1 and 2, megaAVR 0 and AVR Dx, which simavr cannot run."
+    )
+    return Table(
+        "Estimated cycles on the current cores",
+        ["cipher", "profile", "function", "classic", "AVRxt estimate"],
+        lines,
+        note,
+    )

@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: MIT
+"""What is on offer: kernels with their cost and status, and the chips that they run on."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from avrcipher.catalogue import chips, modes
+from avrcipher.catalogue.ciphers import Kernel
+from avrcipher.report.table import Table
+from avrcipher.results import expressions
+from avrcipher.simulate import support
+
+
+class Offer(msgspec.Struct, frozen=True, kw_only=True):
+    """A shipped kernel. Figures are the stored ones for the default chip, and None if there are none."""
+
+    cipher: str
+    profile: str
+    title: str
+    status: str
+    security: str
+    summary: str
+    key_bytes: int
+    block_bytes: int
+    modes: tuple[str, ...]
+    encrypt_cycles: int | None
+    decrypt_cycles: int | None
+    flash_encrypt: int | None
+    flash_both: int | None
+    sram: int | None
+    context: int | None
+    fits: list[str]
+    """The benchmarked chips that hold its encryption."""
+
+
+def _offer(kernel: Kernel, rows: expressions.Index) -> Offer:
+    cipher = kernel.cipher
+
+    def figure(function: str, field: str) -> int | None:
+        return getattr(rows.get((cipher.id, kernel.profile, chips.DEFAULT, function, 0)), field, None)
+
+    return Offer(
+        cipher=cipher.id,
+        profile=kernel.profile,
+        title=cipher.title,
+        status=cipher.status,
+        security=cipher.security,
+        summary=kernel.summary,
+        key_bytes=cipher.key_bytes,
+        block_bytes=cipher.block_bytes,
+        modes=modes.offered(kernel),
+        encrypt_cycles=figure("encrypt", "cycles"),
+        decrypt_cycles=figure("decrypt", "cycles"),
+        flash_encrypt=figure("program_encrypt", "flash"),
+        flash_both=figure("program_both", "flash"),
+        sram=figure("program_encrypt", "sram"),
+        context=figure("encrypt", "context"),
+        fits=[mcu for mcu in kernel.chips if (cipher.id, kernel.profile, mcu, "encrypt", 0) in rows],
+    )
+
+
+def offers(kernels: Sequence[Kernel], rows: expressions.Index) -> list[Offer]:
+    return [_offer(kernel, rows) for kernel in kernels]
+
+
+def offer_table(listed: Sequence[Offer]) -> Table:
+    def fits(offer: Offer) -> str:
+        lacking = [mcu for mcu in chips.BENCHMARKED if mcu not in offer.fits]
+        return "not measured" if not offer.fits else f"all but {', '.join(lacking)}" if lacking else "all"
+
+    columns = [
+        "cipher",
+        "profile",
+        "status",
+        "encrypt",
+        "decrypt",
+        "flash enc",
+        "flash both",
+        "sram",
+        "context",
+        "fits",
+    ]
+    lines = [
+        (
+            o.cipher,
+            o.profile,
+            o.status,
+            o.encrypt_cycles,
+            o.decrypt_cycles,
+            o.flash_encrypt,
+            o.flash_both,
+            o.sram,
+            o.context,
+            fits(o),
+        )
+        for o in listed
+    ]
+    note = (
+        f"Cycles and bytes on the {chips.DEFAULT}. Sram, context and fit are for encryption, "
+        f"on {', '.join(chips.BENCHMARKED)}."
+    )
+    return Table("Kernels", columns, lines, note)
+
+
+def security_table(listed: Sequence[Offer]) -> Table:
+    first = {offer.cipher: offer for offer in reversed(listed)}
+    lines = [(name, ",".join(first[name].modes), first[name].security) for name in reversed(first)]
+    return Table(
+        "Modes and security", ["cipher", "modes", "security"], lines, "AES is the cipher that we recommend."
+    )
+
+
+def chip_table() -> Table:
+    lines = [(chip.name, f"avr{chip.architecture}", chip.flash, chip.ram) for chip in chips.CHIPS.values()]
+    return Table("Chips that simavr runs", ["mcu", "core", "flash", "sram"], lines)
+
+
+def support_table(surveyed: Sequence[support.Support]) -> Table:
+    lines = [
+        (support.TARGETS.get(each.mcu, each.mcu), each.mcu, each.status, each.kernels) for each in surveyed
+    ]
+    note = (
+        "Executed: under simavr, with every check; the count leaves out kernels too large for the chip. "
+        "Assembled only: simavr lacks the core. Refused: the header stops with one error, as it does off AVR."
+    )
+    return Table("Chip support", ["chips", "-mmcu", "status", "kernels"], lines, note)

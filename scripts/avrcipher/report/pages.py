@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: MIT
+"""The tracked files that follow from the stored results: tables, plots, the report and blocks in the docs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from avrcipher import files, paths
+from avrcipher.catalogue import chips, ciphers
+from avrcipher.report import comparisons, html, measured, overview, plots, reproduction
+from avrcipher.report.table import Table, escape_markdown
+from avrcipher.results import energy, expressions, papers, store
+from avrcipher.simulate.rows import Row
+from avrcipher.simulate.support import Support
+
+_BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _page(title: str, parts: Iterable[str]) -> str:
+    return "\n".join(
+        [f"# {title}\n", "`make results` writes this page. `docs/method.md` says what is counted.\n", *parts]
+    )
+
+
+def _markdown(tables: Iterable[Table], level: int = 2) -> list[str]:
+    return [table.markdown(level) for table in tables if table.rows]
+
+
+def _papers(sections: Sequence[reproduction.Section]) -> Iterable[str]:
+    for section in sections:
+        yield f"## {escape_markdown(section.paper.title)}\n"
+        yield from (f"{escape_markdown(paragraph)}\n" for paragraph in section.introduction)
+        yield from _markdown(section.tables, 3)
+        yield from (f"![{plot.title}](plots/{plot.name}.svg)\n" for plot in plots.of_section(section))
+
+
+def _documents(blocks: Mapping[str, Table]) -> dict[Path, str]:
+    """The README and docs, with each `<!-- generated: name -->` block filled."""
+    texts = {
+        path: files.read_text(path) for path in (paths.ROOT / "README.md", *paths.ROOT.glob("docs/*.md"))
+    }
+    return {
+        path: _BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]].markdown(0)}{found[3]}", text)
+        for path, text in texts.items()
+        if _BLOCK.search(text)
+    }
+
+
+def _whole_catalogue(folder: Path, rows: list[Row], support: Sequence[Support]) -> dict[Path, str]:
+    index = expressions.index(rows)
+    sections = [reproduction.section(name, index, energy.Model()) for name in papers.NAMES]
+    trade_off = plots.trade_off(index)
+    every_plot = [trade_off, *(plot for section in sections for plot in plots.of_section(section))]
+    drawn = {plot.name: plot.svg(folder / "plots") for plot in every_plot}
+    blocks = {
+        "headline": comparisons.headline(index),
+        "tricks": comparisons.tricks(index),
+        "support": overview.support_table(support),
+    }
+    yardsticks = [comparisons.targets(index), comparisons.peers(), *comparisons.bounds(index)]
+    return {
+        folder / "targets.md": _page("Targets, peers and lower bounds", _markdown(yardsticks)),
+        folder / "papers.md": _page("The five papers", _papers(sections)),
+        folder / "report.html": html.render(
+            sections, drawn, [blocks["headline"], trade_off, blocks["tricks"], *yardsticks]
+        ),
+        **{folder / "plots" / f"{name}.svg": svg for name, svg in drawn.items()},
+        **(_documents(blocks) if folder.resolve() == paths.RESULTS and not paths.INSTALLED else {}),
+    }
+
+
+def render(folder: Path, stored: Mapping[str, store.Results], support: Sequence[Support]) -> dict[Path, str]:
+    """Every generated file. Those that compare ciphers need the results of all."""
+    rows = store.all_rows(stored.values())
+    shipped = [row for row in rows if row.mcu == chips.DEFAULT and row.profile in ciphers.PROFILES]
+    tables = [
+        *measured.summary(rows),
+        measured.steps(shipped),
+        comparisons.estimates(expressions.index(shipped)),
+    ]
+    return {
+        folder / "tables.md": _page("Measured figures", _markdown(tables)),
+        folder / "functions.csv": measured.functions(rows).csv(),
+        **(_whole_catalogue(folder, rows, support) if stored.keys() >= ciphers.ciphers().keys() else {}),
+    }
+
+
+def outdated(contents: Mapping[Path, str]) -> list[Path]:
+    return [path for path, text in contents.items() if not path.is_file() or files.read_text(path) != text]

@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: MIT
+"""Plots, as SVG.
+
+Matplotlib's output differs between its releases. Each plot therefore carries a hash of its data, and a
+stored plot with the right hash is kept as it is.
+"""
+
+import io
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from avrcipher import files
+from avrcipher.build import cache
+from avrcipher.catalogue import chips, ciphers
+from avrcipher.report import comparisons, reproduction
+from avrcipher.results import energy, expressions, yardsticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_OURS, _THEIRS, _MUTED = "#0b62a4", "#b4530a", "#666666"
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    title: str
+    draw: Callable[["Axes", Any], None]
+    data: Any
+    height: float = 4.2
+
+    def svg(self, folder: Path) -> str:
+        """`folder` may hold this plot already."""
+        stamp = cache.digest(self.title, self.data, files.read_text(Path(__file__)))
+        stored = folder / f"{self.name}.svg"
+        if stored.is_file() and stamp in (text := files.read_text(stored)):
+            return text
+        import matplotlib
+        from matplotlib.figure import Figure
+
+        with matplotlib.rc_context({"svg.hashsalt": self.name, "svg.fonttype": "none", "font.size": 9}):
+            figure = Figure(figsize=(8, self.height), layout="constrained")
+            axes = figure.add_subplot(title=self.title)
+            axes.spines[["top", "right"]].set_visible(False)
+            self.draw(axes, self.data)
+            output = io.StringIO()
+            figure.savefig(
+                output, format="svg", metadata={"Date": None, "Creator": None, "Description": stamp}
+            )
+        return output.getvalue()
+
+
+def _draw_trade_off(axes: "Axes", series: dict[str, list[tuple[str, int, int]]]) -> None:
+    for (legend, points), colour, marker in zip(
+        series.items(), (_OURS, _OURS, _THEIRS, _THEIRS), "o^o^", strict=True
+    ):
+        axes.scatter(
+            [p[1] for p in points], [p[2] for p in points], color=colour, marker=marker, label=legend, s=24
+        )
+    axes.set(
+        xscale="log",
+        yscale="log",
+        xlabel="flash, bytes",
+        ylabel="cycles to encrypt a block",
+        xlim=(400, 12000),
+    )
+    for axis, ticks in (
+        (axes.xaxis, (500, 1000, 2000, 4000, 8000)),
+        (axes.yaxis, (1500, 2000, 3000, 5000, 10000, 15000)),
+    ):
+        axis.set_ticks(ticks, [str(tick) for tick in ticks])
+        axis.set_ticks([], minor=True)
+    axes.legend(frameon=False)
+    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
+    taken = [axes.transData.transform(point[1:]) for points in series.values() for point in points]
+    boxes: list[Any] = []
+    for points, colour in zip(series.values(), (_OURS, _OURS, _THEIRS, _THEIRS), strict=True):
+        for name, *place in points:
+            # Take the first side on which the label covers no other label or point.
+            for dx, dy, across in ((6, -3, "left"), (-6, -3, "right"), (0, 6, "center"), (0, -12, "center")):
+                label = axes.annotate(
+                    name,
+                    (place[0], place[1]),
+                    (dx, dy),
+                    textcoords="offset points",
+                    ha=across,
+                    color=colour,
+                    size=8,
+                )
+                box = label.get_window_extent()
+                if dy == -12 or not (box.count_overlaps(boxes) or box.padded(4).count_contains(taken)):
+                    break
+                label.remove()
+            boxes.append(box)
+
+
+def trade_off(rows: expressions.Index) -> Plot:
+    def ours(program: str) -> list[tuple[str, int, int]]:
+        figures = [
+            (
+                name,
+                comparisons.figure(rows, "aes128", name, program, "flash"),
+                comparisons.figure(rows, "aes128", name, "encrypt"),
+            )
+            for name in ciphers.PROFILES
+        ]
+        return [(name, flash, cycles) for name, flash, cycles in figures if flash and cycles]
+
+    peers = [each for each in yardsticks.peers().peer if each.cipher == "aes128" and each.encrypt < 20000]
+    series = {
+        "avrcipher, both directions": ours("program_both"),
+        "avrcipher, encryption only": ours("program_encrypt"),
+        "peers, both directions": [(p.name, p.flash, p.encrypt) for p in peers if p.decrypt],
+        "peers, encryption only": [(p.name, p.flash, p.encrypt) for p in peers if not p.decrypt],
+    }
+    return Plot(
+        "aes128-trade-off",
+        f"AES-128 on the {chips.DEFAULT}: lower and further left is better",
+        _draw_trade_off,
+        series,
+        5.2,
+    )
+
+
+def _draw_bars(axes: "Axes", data: tuple[str, list[tuple[str, float, bool]], float | None]) -> None:
+    unit, bars, mark = data
+    drawn = axes.barh(range(len(bars)), [b[1] for b in bars], color=[_OURS if b[2] else _MUTED for b in bars])
+    axes.bar_label(drawn, fmt="%.3g", padding=3)
+    axes.set_yticks(range(len(bars)), [b[0] for b in bars])
+    axes.set(xlabel=unit, ylim=(len(bars) - 0.4, -0.6))
+    axes.margins(x=0.08)
+    if mark:
+        axes.axvline(mark, color=_THEIRS, linestyle="--")
+
+
+def _draw_frames(axes: "Axes", frames: dict[str, dict[int, float]]) -> None:
+    for (name, spent), colour in zip(frames.items(), (_THEIRS, _OURS), strict=True):
+        axes.plot(list(spent), list(spent.values()), marker="o", color=colour, label=name)
+    claimed = [(1 - energy.CLAIMED_SAVING) * each for each in spent.values()]
+    axes.plot(
+        list(spent),
+        claimed,
+        "--",
+        color=_MUTED,
+        label=f"the claimed {energy.CLAIMED_SAVING:.0%} below AES-CCMP",
+    )
+    axes.set(xlabel="frame body, bytes", ylabel="µJ a frame")
+    axes.legend(frameon=False)
+
+
+def of_section(section: reproduction.Section) -> list[Plot]:
+    plots = []
+    ratios = [
+        (textwrap.shorten(f.what, 70), round(f.ratio, 3), True)
+        for f in section.findings
+        if f.ratio is not None and not f.why
+    ]
+    if ratios:
+        data = ("ours / published, for the comparable figures", ratios, 1.0)
+        plots.append(
+            Plot(f"paper-{section.name}", "Ours against the paper", _draw_bars, data, 1 + 0.22 * len(ratios))
+        )
+    if spent := section.energy:
+        bars = [
+            (reproduction.title(name), each, name != "hd") for name, each in spent.nanojoules_a_byte.items()
+        ]
+        claimed = (1 - energy.CLAIMED_SAVING) * spent.nanojoules_a_byte["aes128"]
+        unit = f"nJ a byte. Dashed: the claimed {energy.CLAIMED_SAVING:.0%} below AES-128."
+        plots.append(
+            Plot("energy-byte", "Modelled energy a byte in CTR", _draw_bars, (unit, bars, claimed), 2.4)
+        )
+        frames = dict(zip(("HD-CCMP (broken)", "AES-CCMP"), spent.microjoules_a_frame.values(), strict=True))
+        plots.append(Plot("energy-frame", "Modelled energy a CCMP frame", _draw_frames, frames))
+    return plots

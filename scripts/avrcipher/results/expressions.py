@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: MIT
+"""The arithmetic in the data files, such as `row('klein64', 'fast', 'attiny45', 'encrypt').cycles / 8`.
+
+Expressions are walked, never executed: they hold numbers, + - * /, and fields of measured rows.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from avrcipher.errors import AvrcipherError
+from avrcipher.simulate.rows import Row
+
+Key = tuple[str, str, str, str, int]
+Index = Mapping[Key, Row]
+
+_OPERATORS: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+def index(rows: Iterable[Row]) -> Index:
+    return {row.key: row for row in rows}
+
+
+def _parse(expression: str) -> ast.expr:
+    try:
+        return ast.parse(f"({expression})", mode="eval").body
+    except SyntaxError as error:
+        raise AvrcipherError(f"cannot read the expression {expression!r}: {error.msg}") from error
+
+
+def _key(call: ast.Call) -> Key:
+    values: list[Any] = [each.value for each in call.args if isinstance(each, ast.Constant)]
+    if ast.unparse(call.func) != "row" or len(values) != len(call.args) or len(values) not in (4, 5):
+        raise AvrcipherError(
+            f"expected row(cipher, profile, mcu, function[, bytes]), not {ast.unparse(call)}"
+        )
+    return values[0], values[1], values[2], values[3], values[4] if values[4:] else 0
+
+
+def rows_named(expression: str) -> list[Key]:
+    return [_key(node) for node in ast.walk(_parse(expression)) if isinstance(node, ast.Call)]
+
+
+def _field(node: ast.Attribute, rows: Index) -> object:
+    match node.value:
+        case ast.Call() as call:
+            return getattr(rows.get(_key(call)), node.attr, None)
+        case ast.Attribute(attr="steps") as owner if isinstance(steps := _field(owner, rows), dict):
+            return steps.get(node.attr, 0)
+    return None
+
+
+def _value(node: ast.expr, rows: Index) -> float:
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            return number
+        case ast.BinOp() if type(node.op) in _OPERATORS:
+            return _OPERATORS[type(node.op)](_value(node.left, rows), _value(node.right, rows))
+        case ast.Attribute() if isinstance(figure := _field(node, rows), int):
+            return figure
+    raise AvrcipherError(
+        f"{ast.unparse(node)} is not a measured figure. Run `make results` if it is a new one."
+    )
+
+
+def evaluate(expression: str, rows: Index) -> float:
+    return _value(_parse(expression), rows)

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: MIT
+"""The measured results: one file a cipher, with the tools and flags behind its rows."""
+
+import functools
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from avrcipher import files, tools
+from avrcipher.build import host, kernels, objects
+from avrcipher.catalogue import ciphers, declarations
+from avrcipher.catalogue.ciphers import Kernel
+from avrcipher.errors import AvrcipherError
+from avrcipher.results import versioned
+from avrcipher.simulate.rows import Row
+from avrcipher.simulate.support import Support
+
+_METHOD = "One call from C, from the first instruction through ret. docs/method.md has the rules."
+
+
+class Results(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    cipher: str
+    method: str
+    tools: dict[str, str]
+    flags: dict[str, str]
+    sources: dict[str, str]
+    """By profile, the SHA-256 of the kernel's source and headers."""
+    rows: list[Row]
+
+    @property
+    def compiler(self) -> tuple[str | None, str | None]:
+        """What the figures of compiled C depend on."""
+        return self.tools.get("avr-gcc"), self.tools.get("avr-libc")
+
+
+def path_of(folder: Path, cipher: str) -> Path:
+    return folder / "measured" / f"{cipher}.json"
+
+
+def load(folder: Path) -> dict[str, Results]:
+    found = {}
+    for path in sorted(folder.glob("measured/[!.]*.json"), key=lambda each: ciphers.natural(each.stem)):
+        results = versioned.read(path, Results)
+        if {results.cipher, *(row.cipher for row in results.rows)} != {path.stem}:
+            raise versioned.damaged(path, "it holds the rows of another cipher")
+        for label, count in Counter(row.label for row in results.rows).most_common(1):
+            if count > 1:
+                raise versioned.damaged(path, f"it holds {label} twice")
+        found[path.stem] = results
+    return found
+
+
+class _SupportFile(msgspec.Struct, forbid_unknown_fields=True):
+    chips: list[Support]
+
+
+def load_support(folder: Path) -> list[Support]:
+    path = folder / "support.json"
+    return versioned.read(path, _SupportFile).chips if path.exists() else []
+
+
+def contents(folder: Path, stored: Iterable[Results], support: list[Support]) -> dict[Path, str]:
+    """The files that hold these results."""
+    found = {path_of(folder, each.cipher): versioned.encode(each) for each in stored}
+    return found | ({folder / "support.json": versioned.encode(_SupportFile(support))} if support else {})
+
+
+def require(folder: Path) -> dict[str, Results]:
+    if not (stored := load(folder)):
+        raise AvrcipherError(f"{folder} holds no results. Make them with `avrcipher check --update`.")
+    return stored
+
+
+def all_rows(stored: Iterable[Results]) -> list[Row]:
+    return [
+        row
+        for results in sorted(stored, key=lambda each: ciphers.natural(each.cipher))
+        for row in results.rows
+    ]
+
+
+@functools.cache
+def tool_versions() -> dict[str, str]:
+    macros = tools.run("avr-gcc", ["-dM", "-E", "-xc", "-"], "#include <avr/version.h>\n")
+    libc = re.findall(r'__AVR_LIBC_VERSION_STRING__ "(.*)"', macros)
+    return {
+        "avr-gcc": tools.version("avr-gcc"),
+        "avr-libc": libc[0] if libc else "unknown",
+        "binutils": tools.version("avr-ld"),
+        "simavr": host.simavr_version(),
+    }
+
+
+def _source_hash(kernel: Kernel) -> str:
+    headers = {**ciphers.library_files(), **{path.name: path for path in kernel.source.parent.glob("*.h")}}
+    sources = declarations.with_includes([kernel.source], headers)
+    return hashlib.sha256("".join(map(files.read_text, sources)).encode()).hexdigest()
+
+
+def describe(cipher: str, rows: Sequence[Row]) -> Results:
+    """Fresh rows, with a record of how they were made."""
+    flags = {
+        "assembly": " ".join(objects.ASSEMBLER_FLAGS + kernels.HARNESS_DEFINES),
+        "c": " ".join(objects.strict_flags(Path("any.c"))),
+        "link": "-Wl,--gc-sections",
+    }
+    chosen = ciphers.select([cipher])
+    flags |= {kernel.profile: kernel.optimise for kernel in chosen if kernel.compiled}
+    sources = {kernel.profile: _source_hash(kernel) for kernel in chosen}
+    return Results(
+        cipher, _METHOD, tool_versions(), flags, sources, [row for row in rows if row.cipher == cipher]
+    )

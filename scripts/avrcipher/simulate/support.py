@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: MIT
+"""Finding out, chip by chip, whether the library runs, only assembles, or is refused."""
+
+from typing import Literal
+
+import msgspec
+
+from avrcipher import paths
+from avrcipher.build import kernels
+from avrcipher.catalogue import chips, ciphers
+from avrcipher.errors import BuildError, DoesNotFit
+from avrcipher.simulate.block import BlockCipher, random_inputs
+
+# What to give -mmcu, and the chips that it stands for.
+TARGETS = {
+    **{name: name for name in ("attiny45", "attiny84", "attiny85", "atmega8", "atmega32u4")},
+    **{name: name for name in ("atmega128", "atmega328p", "atmega1284p", "atmega2560")},
+    "avrxmega2": "AVR64Dx, and XMEGA up to 64 KB",
+    "avrxmega3": "tinyAVR 0, 1 and 2, megaAVR 0, AVR Dx up to 32 KB",
+    "avrxmega4": "AVR128Dx",
+    "attiny10": "reduced-core ATtiny (4, 5, 9, 10, 20, 40)",
+    "at90s8515": "the first AVR cores (AT90S, ATtiny26)",
+}
+
+
+class Support(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    mcu: str
+    status: Literal["executed", "assembled only", "refused"]
+    kernels: int
+    """How many shipped kernels ran in at least one direction, or assembled."""
+
+
+def _runs(kernel: ciphers.Kernel, chip: chips.Chip) -> bool:
+    ran = False
+    for direction in kernel.directions:
+        try:
+            BlockCipher(kernel, chip, direction).verify(random_inputs(kernel, 8)[:2])
+            ran = True
+        except DoesNotFit:
+            continue
+    return ran
+
+
+def survey(mcu: str) -> Support:
+    shipped = ciphers.shipped()
+    if mcu in chips.CHIPS:
+        return Support(mcu, "executed", sum(_runs(kernel, chips.chip(mcu)) for kernel in shipped))
+    try:
+        kernels.header_object(paths.ASM / "avrcipher.h", "", mcu)
+    except BuildError as error:
+        if "avrcipher needs" not in error.log:
+            raise
+        return Support(mcu, "refused", 0)
+    for kernel in shipped:
+        kernels.keyed_object(kernel, mcu, *random_inputs(kernel, 8)[0])
+    return Support(mcu, "assembled only", len(shipped))
