@@ -36,7 +36,7 @@
     push    0
 .endm
 
-.macro _key_open first_round
+.macro _key_open
     .set turns, 24 * columns            // Whole turns, to count down from
     .set owed, 0
     _step   io

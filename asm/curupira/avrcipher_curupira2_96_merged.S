@@ -11,9 +11,6 @@
     _table curupira_sbox_times\factor, flash_page, _gf_bytes CURUPIRA_FIELD, _curupira_sbox, \factor
 .endm
 
-.set TIMES2, 14                         // Twice and four times the sum of the column's S-box outputs
-.set TIMES4, 15
-
 .macro _merged_page factor
     _step   mix
     _page   ZH, curupira_sbox_times\factor, flash_page
@@ -64,12 +61,14 @@
 .endm
 
 _fast_plan 12, 10, spare=2
+.set TIMES2, SPARE                      // Twice and four times the sum of the column's S-box outputs
+.set TIMES4, SPARE + 1
 _merged_table 2
 _merged_table 4
 _curupira_copy_function avrcipher_curupira2_96_merged_encrypt_init, key_bytes
 
 _function avrcipher_curupira2_96_merged_encrypt
-    _fast_enter 0
+    _fast_enter 1
     _each 10, ld S(n), Y+
     ld      ZL, Y+                      // The last two bytes replace the pointer
     ld      S(11), Y

@@ -18,6 +18,7 @@
     .set key_registers, key_bytes - spilled
     .if key_bytes == 12                 // The byte under x^k3 of the paper's three pentanomials
         .set tap, 9
+        .set key_slides, 1
     .elseif key_bytes == 18
         .set tap, 10
     .else
@@ -36,7 +37,7 @@
     push    0
 .endm
 
-.macro _key_open first_round
+.macro _key_open
     .set turns, 144                     // A whole number of turns of every ring, to count down from
     _step   io
     movw    ZL, 24

@@ -20,6 +20,7 @@
         .error "too many rounds for CURUPIRA-2's window on a key of this size"
     .endif
     .set key_uses_y, 1
+    .set key_slides, 1
     .set key_registers, 12
     _curupira_table high, flash_page
     _curupira_table low, flash_page
@@ -60,7 +61,7 @@
     .endif
 .endm
 
-.macro _key_open first_round
+.macro _key_open
     _step   schedule
     movw    YL, 24
     _each 12, _window_fill n

@@ -15,10 +15,6 @@
 
 #ifdef AVRCIPHER_ASM
 
-#if defined(__AVR_HAVE_SPH__) && !defined(SPH)
-.set SPH, _SFR_IO8(0x3E)
-#endif
-
 #define CURUPIRA_FIELD 0x14d
 
 // The 4-bit boxes of Barreto and Rijmen's revised Khazad, one entry a hex digit. Each is two numbers,

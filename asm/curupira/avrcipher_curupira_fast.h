@@ -2,17 +2,18 @@
 // CURUPIRA unrolled, with tables in flash and the key schedule on the fly. The state stays in
 // registers, and the permutation is a renaming.
 //
-// A source includes one key schedule, which includes this file and supplies:
+// A source includes one key schedule, which supplies these and then includes this file:
 //
 //   _key_plan            sets key_registers (r0 upward) and key_uses_y from key_bytes
 //   K(i)                 the register of byte i of the current round key, before its S-box
 //   _key_row0 j          ZL = K(3j), wherever that is kept
-//   _key_open round      loads the key of `round` from the context at r25:r24
+//   _key_open            loads the key of `round` from the context at r25:r24
 //   _key_step direction  moves on to the key of `round`; direction is 1 or -1; clobbers Z
 //   _key_close           gives back any stack that _key_open took
 //   _key_decrypt_init    the whole function
 //
-// A schedule may set key_has_sums, to say that row 2 of the round key holds the sum of rows 1 and 2.
+// A schedule may set key_has_sums, to say that row 2 of the round key holds the sum of rows 1 and 2;
+// and in _key_plan key_slides, to say that a step only moves bytes 1 to 9 of the round key down a place.
 #include "avrcipher_curupira_asm.h"
 #ifdef AVRCIPHER_ASM
 
@@ -22,20 +23,21 @@
 
 #define S(i) (STATE + PERMUTED(i, permutations))
 
-// Lay out the registers: the key from r0, then `out` if there is room, and the state at the top.
-// The state's last two registers are a pointer, which reads the input.
+// The columns, first to last for encryption (`heading` 1) and last to first for decryption (-1).
+#define COLUMN(nth) ((nth) ^ (3 * ((1 - heading) / 2)))
+
+// Lay out the registers: the key from r0, then the cache, `spare` more, and the state at the top.
+// The state's last two registers are a pointer, which reads the input. `out` waits on the stack.
 .macro _fast_plan bytes, count, spare=0
     .set key_bytes, \bytes
     .set rounds, \count
+    .set key_slides, 0
     _key_plan
     .set STATE, 18 - (2 * key_uses_y)
-    .set OUT, key_registers
-    .set out_is_pushed, (key_registers + 2) > STATE
-    .if out_is_pushed
-        .set last_low, key_registers - 1
-    .else
-        .set last_low, OUT + 1 + \spare
-    .endif
+    .set CACHE, key_registers
+    .set caches, key_slides * ((STATE - CACHE - \spare) / 3)
+    .set SPARE, CACHE + (3 * caches)
+    .set last_low, SPARE + \spare - 1
     _curupira_table sbox, flash_page
 .endm
 
@@ -48,20 +50,17 @@
 .endm
 
 // Save registers, load the first key, and point at the input. Leaves the S-box page in ZH.
-.macro _fast_enter first_round
-    .set round, \first_round
+.macro _fast_enter direction
+    .set heading, \direction
+    .set round, rounds * ((1 - heading) / 2)
     .set permutations, 0
     .set key_has_sums, 0
     _save   2, last_low
     _save   STATE, YH
     _tables_open curupira_sbox, flash_page
-    .if out_is_pushed
-        push    22
-        push    23
-    .else
-        movw    OUT, 22
-    .endif
-    _key_open round
+    push    22
+    push    23
+    _key_open
     _step   io
     movw    STATE + 10, 20
     _page   ZH, curupira_sbox, flash_page
@@ -69,15 +68,11 @@
 
 // Add the last round key, store the state and return. Expects the S-box page in ZH.
 .macro _fast_leave
-    _each 4, _fast_add_key n
+    _each 4, _fast_add_key COLUMN(n)
     _key_close
     _step   io
-    .if out_is_pushed
-        pop     ZH
-        pop     ZL
-    .else
-        movw    ZL, OUT
-    .endif
+    pop     ZH
+    pop     ZL
     _each 12, st Z+, S(n)
     _tables_close flash_page
     _restore STATE, YH
@@ -88,11 +83,35 @@
 
 // The steps below expect the S-box page in ZH, and clobber ZL.
 
-// ZL = row 0 of the round key, which goes through the S-box.
+// Put row 0 of column j of the round key, after its S-box, into a register, and name that SELECTED.
+//
+// If the key slides, three of these four bytes come round again three rounds later, one column along.
+// Three cache registers keep them for every third round, and there are as many such sets as fit. The
+// byte that arrives takes the register of the one that leaves, so select them in the order of COLUMN.
+#define ROUND_EXISTS(r) (((r) >= 0) && ((r) <= rounds))
 .macro _fast_select j
     _step   schedule
-    _key_row0 \j
-    _lpm    ZL
+    .set is_cached, (round % 3) < caches
+    .set is_known, is_cached && ROUND_EXISTS(round - (3 * heading)) && ((\j) != COLUMN(3))
+    .set is_needed, is_cached && ROUND_EXISTS(round + (3 * heading)) && ((\j) != COLUMN(0))
+    .if is_known || is_needed
+        .set SELECTED, CACHE + (3 * (round % 3)) + (((round / 3) + (\j)) % 3)
+    .else
+        .set SELECTED, ZL
+    .endif
+    .if is_known == 0
+        _key_row0 \j
+        _lpm    SELECTED
+    .endif
+.endm
+
+// The same for byte i, in any row.
+.macro _fast_select_byte i
+    .if ((\i) % 3) == 0
+        _fast_select ((\i) / 3)
+    .else
+        .set SELECTED, K(\i)
+    .endif
 .endm
 
 // dst = S[ZL ^ other]
@@ -106,7 +125,7 @@
 .macro _fast_add_key j
     _fast_select \j
     _step   add_key
-    eor     S(3 * \j), ZL
+    eor     S(3 * \j), SELECTED
     eor     S(3 * \j + 1), K(3 * \j + 1)
     eor     S(3 * \j + 2), K(3 * \j + 2)
     .if key_has_sums
@@ -116,30 +135,33 @@
 
 // Key addition and S-box on byte i, from its register.
 .macro _fast_add_key_substitute i
-    .if ((\i) % 3) == 0
-        _fast_select ((\i) / 3)
-    .else
+    _fast_select_byte \i
+    .if SELECTED != ZL
         _step   sub
-        mov     ZL, K(\i)
+        mov     ZL, SELECTED
     .endif
     _fast_substitute_sum S(\i), S(\i)
 .endm
 
-// The same from the input, which rows 1 and 2 read straight into the table pointer.
+// The same from the input, which is read straight into the table pointer unless the key is there.
 .macro _fast_read_substitute i
+    _fast_select_byte \i
     _step   io
-    .if ((\i) % 3) == 0
+    .if SELECTED == ZL
         _fast_read S(\i), +
-        _fast_add_key_substitute \i
-    .elseif (\i) < 11
+        _fast_substitute_sum S(\i), S(\i)
+    .else
         _fast_read ZL, +
         .if (\i) == 10                  // This look-up overwrites the pointer, so finish with it first
             _fast_read S(11)
         .endif
-        _fast_substitute_sum S(\i), K(\i)
-    .else
-        _fast_add_key_substitute \i
+        _fast_substitute_sum S(\i), SELECTED
     .endif
+.endm
+
+.macro _fast_first_round
+    _each 11, _fast_read_substitute n
+    _fast_add_key_substitute 11
 .endm
 
 // The S-box on a column as _fast_mix leaves it, after the round key if `keyed`.
@@ -209,8 +231,8 @@
     _curupira_copy_function \stem\()_encrypt_init, key_bytes
 
     _function \stem\()_encrypt
-    _fast_enter 0
-    _each 12, _fast_read_substitute n
+    _fast_enter 1
+    _fast_first_round
     .rept rounds - 1
         _fast_permute
         _fast_next_key 1
@@ -230,13 +252,13 @@
     _key_decrypt_init \stem\()_decrypt_init
 
     _function \stem\()_decrypt
-    _fast_enter rounds
-    _each 12, _fast_read_substitute n
+    _fast_enter -1
+    _fast_first_round
     _fast_next_key -1
     _fast_sbox_page
     .rept rounds - 1
         _fast_permute
-        _each 4, _fast_add_key n
+        _each 4, _fast_add_key COLUMN(n)
         _fast_next_key -1
         _fast_mix
         _each 4, _fast_substitute_mixed n, 0
@@ -259,7 +281,7 @@
     _step   io
     movw    18, 24
     movw    24, 22
-    _key_open 0
+    _key_open
     _step   schedule
 .endm
 
