@@ -50,6 +50,15 @@
     cpc     (\a) + 1, (\b) + 1
 .endm
 
+// Jump to `label` unless INPUT has reached INPUT_END. The low bytes settle that 15 times in 16.
+.macro _aes_while_input label
+    _step   loop
+    cpse    INPUT, INPUT_END
+    rjmp    \label
+    cpse    INPUT + 1, INPUT_END + 1
+    rjmp    \label
+.endm
+
 // Point Y at the context, for a fresh block.
 .macro _aes_rewind
     .ifeq aes_baked

@@ -34,6 +34,7 @@
     .endif
     .set aes_rows, AES_IN_ORDER
     _aes_load_state
+    _aes_aim_x
 .Lblock\@:
     _aes_absorb
     _aes_rewind
@@ -44,14 +45,7 @@
         _aes_store_state
         movw    OUTPUT, ZL
     .endif
-    _aes_compare INPUT, INPUT_END
-    .if (\keep) | aes_compact           // Too far for a branch
-        breq    .Ldone\@
-        rjmp    .Lblock\@
-    .else
-        brne    .Lblock\@
-    .endif
-.Ldone\@:
+    _aes_while_input .Lblock\@
     _step   io
     .if \keep
         pop     ZH
@@ -83,6 +77,7 @@
 .Lblock\@:
     movw    INPUT_END, ZL               // The start of the block in hand
     _aes_rewind
+    _aes_aim_x
     _aes_call \core
     _step   loop
     movw    ZL, INPUT_END
@@ -105,10 +100,7 @@
         mov     AES_SLOT(\odd - 1), TEMP
     .endr
     movw    OUTPUT, XL
-    _aes_compare INPUT, INPUT_END
-    breq    .Ldone\@
-    rjmp    .Lblock\@
-.Ldone\@:
+    _aes_while_input .Lblock\@
     _step   io
     .rept 16
         pop     TEMP

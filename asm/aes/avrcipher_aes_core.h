@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 // All the rounds of one direction, as a routine that the block call and the modes share.
 //
-// A core takes the state under the names AES_ENTRY_ROWS and the context in Y, and returns the result in
-// order. It clobbers TEMP, Y and Z, and X unless the tables are in flash and the rounds unrolled.
+// A core takes the state under the names AES_ENTRY_ROWS and the context in Y, after _aes_aim_x, and
+// returns the result in order. It clobbers TEMP, Y and Z; turbo also clobbers XL, and compact all of X.
 #ifdef __ASSEMBLER__
 
 // A loop must enter as its own columns leave. CBC decryption likes swapped pairs too: it halves its copies.
@@ -21,7 +21,7 @@
 // Leaves in aes_third_rows the names under which the third round finds the state.
 .macro _aes_unrolled_rounds resume
     _aes_begin
-    _aes_sram_pages
+    _aes_aim_z
     .if aes_decrypting
         _aes_seek (aes_key + 16)
     .elseif aes_fused
@@ -111,6 +111,7 @@
     movw    ZL, 20 + 2 * aes_baked
     _aes_begin
     _aes_load_state
+    _aes_aim_x
 .endm
 
 .macro _aes_block_close

@@ -63,7 +63,7 @@
 
 // Push the cache for the counter block in the state.
 .macro _aes_build_cache routine
-    _aes_sram_pages
+    _aes_aim_z
     _aes_key ZL, 15
     _step   io
     push    ZL
@@ -101,7 +101,8 @@
 // Set the state to the part of the second round's output that depends on COUNTER. Expects Y = SP.
 .macro _aes_spread_counter
     .set aes_rows, aes_third_rows
-    _aes_sram_pages
+    _aes_aim_x
+    _aes_aim_z
     _aes_sbox_page
     _step   add_key
     ldd     SBOX_INDEX, Y + AES_CACHED_BYTE
@@ -166,6 +167,7 @@
     .set aes_y, 16 * AES_RESUMED_ROUNDS
     _aes_seek 0
     _aes_load_state
+    _aes_aim_x
     _step   loop
     mov     COUNTER, AES_STATE(15)
     movw    ZL, INPUT
@@ -207,9 +209,7 @@
     _step   loop
     inc     COUNTER
     breq    .Lpause\@
-    _aes_compare INPUT, INPUT_END
-    breq    .Lpause\@
-    rjmp    .Lblock\@
+    _aes_while_input .Lblock\@
 
 .Lpause\@:                              // The end of the message, or a carry, or both
     _aes_drop_cache

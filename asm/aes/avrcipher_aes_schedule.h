@@ -138,18 +138,26 @@
     _end    \name
 .endm
 
-// Expand the key as for encryption, then take the inner round keys through InvMixColumns.
+// Expand the key, then take the inner round keys through InvMixColumns. Turbo expands it with the loop
+// and the S-box in flash, so that a program that only decrypts keeps two tables in SRAM and not three.
 .macro _aes_decrypt_init stem
     .set COLUMN, 18                     // r18-r21
     .set COLUMNS_LEFT, 22
     _function \stem\()_decrypt_init
     push    24
     push    25
-    _call   \stem\()_encrypt_init
+    .if aes_turbo
+        _tables_open rijndael_sbox, flash_page
+        _rijndael_expand_key (4 * aes_key_words), (16 * aes_rounds + 16)
+        _tables_close flash_page
+    .else
+        _call   \stem\()_encrypt_init
+    .endif
+    _step   saves
     pop     XH
     pop     XL
     .if aes_turbo
-        _page   ZH, rijndael_times2, sram_page
+        _aes_aim_z
     .else
         _tables_open rijndael_times2, flash_page
         _aes_doubling_page
@@ -162,10 +170,6 @@
     _each 4, ld COLUMN + n, X+
     sbiw    XL, 4
     _step   mix
-    .if aes_turbo                       // Unfold
-        eor     COLUMN + 1, COLUMN
-        eor     COLUMN + 3, COLUMN
-    .endif
     _aes_mix_column COLUMN, (COLUMN + 1), (COLUMN + 2), (COLUMN + 3), TEMP, COLUMN
     _step   io
     _each 4, st X+, COLUMN + (n ^ 1)

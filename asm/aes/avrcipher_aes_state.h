@@ -134,8 +134,8 @@
     .endif
 .endm
 
-// SRAM tables have a pointer each, which this aims once. It emits nothing for flash tables.
-.macro _aes_sram_pages
+// SRAM tables have a pointer each, which these two aim once. They emit nothing for flash tables.
+.macro _aes_aim_x
     .if aes_turbo
         _step   sub
         .if aes_decrypting
@@ -143,6 +143,12 @@
         .else
             _page   XH, rijndael_sbox, sram_page
         .endif
+    .endif
+.endm
+
+.macro _aes_aim_z
+    .if aes_turbo
+        _step   mix
         _page   ZH, rijndael_times2, sram_page
     .endif
 .endm
