@@ -2,7 +2,7 @@
 //: cipher   = "skipjack"
 //: title    = "Skipjack"
 //: status   = "legacy"
-//: security = "An 80-bit key and a 64-bit block are too short, and 31 of its 32 steps have been attacked. For compatibility only."
+//: security = "Key and block are too short, and 31 of 32 steps have been attacked. For compatibility only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 #ifndef AVRCIPHER_SKIPJACK_H

@@ -44,11 +44,27 @@
 #define HIGH(word) (word)
 #define LOW(word) ((word) + 1)
 
-// Load the block from Z into r18-r25, and name its words.
+// A step number is not added when the rules say so. The word owes it, and `owed` keeps the account at
+// assembly time, in six bits for each pair from r18 up. The kernel settles it as the word enters G.
+#define FIELD(word) (3 * ((word) - 18))
+#define OWED(word) ((owed >> FIELD(word)) & 63)
+
+.macro _skipjack_owe word, constant
+    .set owed, owed ^ ((\constant) << FIELD(\word))
+.endm
+
+// Start the flow, on a block in r18-r25.
+.macro _skipjack_start
+    .set step, 0
+    .set owed, 0
+    _skipjack_rename 18, 20, 22, 24
+.endm
+
+// Load the block from Z, and start.
 .macro _skipjack_load
     _step   io
     _each 8, ld 18 + (n ^ (2 * backwards)), Z+
-    _skipjack_rename 18, 20, 22, 24
+    _skipjack_start
 .endm
 
 // Store the block at the address that the function pushed. Clobbers Z.
@@ -82,26 +98,31 @@
     eor     LOW(\target), LOW(\source)
 .endm
 
+// The same for words of the flow, with what the source owes.
+.macro _skipjack_add target, source
+    _skipjack_xor \target, \source
+    _skipjack_owe \target, OWED(\source)
+.endm
+
 // Eight steps of rule A, and the XOR that opens rule B. The caller's macros do the work:
 //
 //   g word, step            word = G(word)
-//   xor target, source      target ^= source
-//   count word, constant    word ^= constant
+//   add target, source      target ^= source
 //
 // The last step of A makes g^d^n, and the first of B adds g to that again. So g is not kept, and d
 // only gains the two step numbers. That leaves the inputs of the next four Gs in wa, wd, wc, wb.
-.macro _skipjack_rule_a g, xor, count
+.macro _skipjack_rule_a g, add
     .rept 7
         \g      wa, step
-        \xor    wd, wa
-        \count  wd, NUMBER(step)
+        \add    wd, wa
+        _skipjack_owe wd, NUMBER(step)
         _skipjack_rename wd, wa, wb, wc
         .set step, step + 1
     .endr
     \g      wa, step
-    \xor    wa, wd
-    \count  wa, NUMBER(step)
-    \count  wd, NUMBER(step) ^ NUMBER(step + 1)
+    \add    wa, wd
+    _skipjack_owe wa, NUMBER(step)
+    _skipjack_owe wd, NUMBER(step) ^ NUMBER(step + 1)
     _skipjack_rename wa, wd, wb, wc
     .set step, step + 1
 .endm

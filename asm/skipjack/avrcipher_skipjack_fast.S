@@ -14,12 +14,29 @@
 #define SECOND(word) ((word) + backwards)
 #define K(step, i) (KEY + KEY_INDEX(step, i))
 
+// Add to a word what it owes. Clobbers ZL.
+.macro _skipjack_settle word
+    .if OWED(\word)
+        _step   mix
+        ldi     ZL, OWED(\word)
+        eor     LOW(\word), ZL
+        _skipjack_owe \word, OWED(\word)
+    .endif
+.endm
+
 // The macros that look up expect F's page in ZH, and clobber ZL.
 
-// result = old ^ F[index ^ key]
-.macro _skipjack_round result, old, index, key
-    _step   add_key
-    mov     ZL, \index
+// result = old ^ F[index ^ key], where a low byte as index still owes `debt`.
+.macro _skipjack_round result, old, index, key, debt=0
+    .if (\debt) && ((\index) & 1)
+        _step   mix
+        ldi     ZL, \debt
+        _step   add_key
+        eor     ZL, \index
+    .else
+        _step   add_key
+        mov     ZL, \index
+    .endif
     eor     ZL, \key
     _step   sub
     .if (\result) == (\old)
@@ -31,12 +48,19 @@
     .endif
 .endm
 
-// result = G(word)
+// result = G(word). Adding the word's debt to two indexes costs as much as settling it, and passes it
+// on to the result, where it may cancel a later step number. The bits of `deferring` pick the steps
+// that do so. Any choice gives the same answer; those below were the cheapest in a search of them.
 .macro _skipjack_g_into result, word, step
-    _skipjack_round SECOND(\result), SECOND(\word), FIRST(\word), K(\step, 0)
-    _skipjack_round FIRST(\result), FIRST(\word), SECOND(\result), K(\step, 1)
-    _skipjack_round SECOND(\result), SECOND(\result), FIRST(\result), K(\step, 2)
-    _skipjack_round FIRST(\result), FIRST(\result), SECOND(\result), K(\step, 3)
+    .if !((deferring >> (\step)) & 1)
+        _skipjack_settle \word
+    .endif
+    .set debt, OWED(\word)
+    _skipjack_round SECOND(\result), SECOND(\word), FIRST(\word), K(\step, 0), debt
+    _skipjack_round FIRST(\result), FIRST(\word), SECOND(\result), K(\step, 1), debt
+    _skipjack_round SECOND(\result), SECOND(\result), FIRST(\result), K(\step, 2), debt
+    _skipjack_round FIRST(\result), FIRST(\result), SECOND(\result), K(\step, 3), debt
+    _skipjack_owe \result, (OWED(\result) ^ debt)
 .endm
 
 .macro _skipjack_g word, step
@@ -54,6 +78,7 @@
 // target ^= G(word), for the price of G alone: its last two indexes are made in ZL and go from there
 // into the target, so nothing has to copy them. Clobbers TEMP.
 .macro _skipjack_add_g target, word, step
+    _skipjack_settle \word
     _skipjack_round TEMP, SECOND(\word), FIRST(\word), K(\step, 0)
     mov     ZL, TEMP
     _skipjack_chain K(\step, 1)
@@ -66,31 +91,26 @@
     eor     FIRST(\target), ZL
 .endm
 
-.macro _skipjack_count word, constant
-    _step   mix
-    ldi     ZL, \constant
-    eor     LOW(\word), ZL
-.endm
-
 // Four steps of rule B, after the XOR that opens the first. Their inputs wa, wd, wc, wb are all known,
 // and each G is only ever added to the next step's input. So they run last to first: by then that
 // input has been through its own G, and can take the sum.
 .macro _skipjack_rule_b
     _skipjack_g_into spare, wb, step + 3
     _skipjack_add_g wb, wc, step + 2
-    _skipjack_count wb, NUMBER(step + 3)
+    _skipjack_owe wb, NUMBER(step + 3)
     _skipjack_add_g wc, wd, step + 1
-    _skipjack_count wc, NUMBER(step + 2)
+    _skipjack_owe wc, NUMBER(step + 2)
     _skipjack_add_g wd, wa, step
-    _skipjack_count wd, NUMBER(step + 1)
+    _skipjack_owe wd, NUMBER(step + 1)
     .set freed, wa
     _skipjack_rename wd, spare, wb, wc
     .set spare, freed
     .set step, step + 4
 .endm
 
-.macro _skipjack_fast name, direction
+.macro _skipjack_fast name, direction, deferred
     .set backwards, \direction
+    .set deferring, \deferred
 
     _function \name\()_init
     _step   io
@@ -116,13 +136,15 @@
     _step   sub
     _page   ZH, skipjack_f, flash_page
     .set spare, SPARE
-    .set step, 0
     .rept 2
-        _skipjack_rule_a _skipjack_g, _skipjack_xor, _skipjack_count
+        _skipjack_rule_a _skipjack_g, _skipjack_add
         _skipjack_rule_b
-        _skipjack_xor wb, wa
-        _skipjack_count wb, NUMBER(step)
+        _skipjack_add wb, wa
+        _skipjack_owe wb, NUMBER(step)
         _skipjack_rule_b
+    .endr
+    .irp word, wa, wb, wc, wd
+        _skipjack_settle \word
     .endr
     _skipjack_store
     _tables_close flash_page
@@ -133,7 +155,7 @@
 .endm
 
 _table skipjack_f, flash_page, _skipjack_f_bytes
-_skipjack_fast avrcipher_skipjack_fast_encrypt, 0
-_skipjack_fast avrcipher_skipjack_fast_decrypt, 1
+_skipjack_fast avrcipher_skipjack_fast_encrypt, 0, 0x18896
+_skipjack_fast avrcipher_skipjack_fast_decrypt, 1, 0x1889c
 
 #endif

@@ -67,10 +67,6 @@
     eor     LOW(\word), XL
 .endm
 
-// The step numbers are in the context.
-.macro _skipjack_no_count word, constant
-.endm
-
 // Add the ciphertext's offsets, or take them off. The words come in the order of memory.
 .macro _skipjack_exits words:vararg
     _step   add_key
@@ -82,15 +78,14 @@
     .endr
 .endm
 
-// All 32 steps, with the three macros that _skipjack_rule_a describes.
-.macro _skipjack_steps g, xor, count
-    .set step, 0
+// All 32 steps, with the two macros that _skipjack_rule_a describes.
+.macro _skipjack_steps g, add
     .rept 2
-        _skipjack_rule_a \g, \xor, \count
+        _skipjack_rule_a \g, \add
         .rept 8
             .if step & 7
-                \xor    wb, wa
-                \count  wb, NUMBER(step)
+                \add    wb, wa
+                _skipjack_owe wb, NUMBER(step)
             .endif
             \g      wa, step
             _skipjack_rename wd, wa, wb, wc
@@ -99,36 +94,33 @@
     .endr
 .endm
 
-// Key set-up runs the steps on the offsets alone, at assembly time. There a word is a number 0 .. 3
-// that picks 16 bits of `offsets`: a constant in the low byte, and above it a bit for each even key
-// byte in the sum.
+// Key set-up runs the steps at assembly time, on the offsets alone. `key_sums` is to their key bytes
+// what `owed` is to their step numbers, with a bit for each even key byte.
 .set PLAIN_KEY, 18                      // r18-r22: the even key bytes
 .set SUM,       23
-#define OFFSET(word) ((offsets >> (16 * (word))) & 0xffff)
-#define KEY_BIT(step, i) (0x100 << (KEY_INDEX(step, i) / 2))
+#define KEY_SUM(word) ((key_sums >> FIELD(word)) & 31)
+#define KEY_BIT(step, i) (1 << (KEY_INDEX(step, i) / 2))
 
-// Store the value of an offset at X+. Clobbers SUM.
-.macro _skipjack_store_offset offset
-    ldi     SUM, (\offset) & 0xff
+// Store at X+ the offset of a word, plus the key bytes in `bits`. Clobbers SUM.
+.macro _skipjack_store_offset word, bits=0
+    ldi     SUM, OWED(\word)
     .irp i, 0, 1, 2, 3, 4
-        .if (\offset) & (0x100 << \i)
+        .if (KEY_SUM(\word) ^ (\bits)) & (1 << \i)
             eor     SUM, PLAIN_KEY + \i
         .endif
     .endr
     st      X+, SUM
 .endm
 
-.macro _skipjack_plan_count word, constant
-    .set offsets, offsets ^ ((\constant) << (16 * (\word)))
-.endm
-
-.macro _skipjack_plan_xor target, source
-    _skipjack_plan_count \target, OFFSET(\source)
+.macro _skipjack_plan_add target, source
+    _skipjack_owe \target, OWED(\source)
+    .set key_sums, key_sums ^ (KEY_SUM(\source) << FIELD(\target))
 .endm
 
 .macro _skipjack_plan_g word, step
-    _skipjack_store_offset (OFFSET(\word) ^ KEY_BIT(\step, 0))
-    _skipjack_plan_count \word, (OFFSET(\word) ^ KEY_BIT(\step, 2))
+    _skipjack_store_offset \word, KEY_BIT(\step, 0)
+    _skipjack_plan_add \word, \word     // Which clears its offset
+    .set key_sums, key_sums | (KEY_BIT(\step, 2) << FIELD(\word))
 .endm
 
 .macro _skipjack_turbo_init name
@@ -145,11 +137,11 @@
         st      X+, SUM
     .endr
     .set backwards, 0
-    .set offsets, 0
-    _skipjack_rename 0, 1, 2, 3
-    _skipjack_steps _skipjack_plan_g, _skipjack_plan_xor, _skipjack_plan_count
+    .set key_sums, 0
+    _skipjack_start
+    _skipjack_steps _skipjack_plan_g, _skipjack_plan_add
     .irp word, wa, wb, wc, wd
-        _skipjack_store_offset OFFSET(\word)
+        _skipjack_store_offset \word
     .endr
     ret
     _end    \name
@@ -175,7 +167,7 @@
     _step   sub
     _page   XH, skipjack_f, sram_page
     _page   ZH, skipjack_f, sram_page
-    _skipjack_steps \g, _skipjack_xor, _skipjack_no_count
+    _skipjack_steps \g, _skipjack_xor
     .if !backwards
         _skipjack_exits wa, wb, wc, wd
     .endif
