@@ -28,7 +28,8 @@
 
 #define AVRCIPHER_MARVIN_CALLS(name, real) \
     AVRCIPHER_CALL(name, real, int8_t, _marvin, \
-                   (AVRCIPHER_ENCRYPT_CTX(real) uint8_t *tag, const uint8_t *in, size_t len, uint8_t tag_len)) \
+                   (AVRCIPHER_ENCRYPT_CTX(real) uint8_t *tag, const uint8_t *in, size_t len, \
+                    uint8_t tag_len)) \
     AVRCIPHER_LETTERSOUP_CALL(name, real, _lettersoup_seal) \
     AVRCIPHER_LETTERSOUP_CALL(name, real, _lettersoup_open)
 

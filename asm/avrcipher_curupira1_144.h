@@ -2,7 +2,7 @@
 //: cipher   = "curupira1_144"
 //: title    = "CURUPIRA-1, 144-bit key"
 //: status   = "research"
-//: security = "No attack on the full cipher is known to us, but it has had little analysis and its block has only 96 bits. For research and compatibility."
+//: security = "We know no full attack, but it is little analysed. For research and compatibility."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 // avrcipher_curupira.h adds Marvin and LetterSoup, and avrcipher_curupira_rounds.h the round count.

@@ -2,7 +2,7 @@
 //: cipher   = "curupira2_192"
 //: title    = "CURUPIRA-2, 192-bit key"
 //: status   = "research"
-//: security = "This is the long-key schedule that implementations compute, and it is weaker than the paper's: the last key bytes reach only the last rounds. A benchmark subject only."
+//: security = "Weak key schedule: the last key bytes reach only the last rounds. A benchmark subject only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 // avrcipher_curupira.h adds Marvin and LetterSoup, and avrcipher_curupira_rounds.h the round count.

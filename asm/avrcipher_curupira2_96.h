@@ -2,7 +2,7 @@
 //: cipher   = "curupira2_96"
 //: title    = "CURUPIRA-2, 96-bit key"
 //: status   = "research"
-//: security = "No attack on the full cipher is known to us, but it has had little analysis, its block has only 96 bits, and its designers rate it below CURUPIRA-1 against related keys. For research and compatibility."
+//: security = "Little analysed, and weaker than CURUPIRA-1 against related keys. For research only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 // avrcipher_curupira.h adds Marvin and LetterSoup.

@@ -2,7 +2,7 @@
 //: cipher   = "curupira2eta_192"
 //: title    = "CURUPIRA-2 with eta, 192-bit key"
 //: status   = "research"
-//: security = "Our reading of a misprinted key schedule, which no other implementation confirms. For research only."
+//: security = "Our reading of a misprinted key schedule, confirmed by no one else. For research only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 // avrcipher_curupira.h adds Marvin and LetterSoup.

@@ -75,7 +75,8 @@ int8_t avrcipher_marvin_ref(const keyed *cipher, uint8_t *tag, const uint8_t *in
     return AVRCIPHER_OK;
 }
 
-static void add_key_stream(const keyed *cipher, const uint8_t *seed, uint8_t *out, const uint8_t *in, size_t len)
+static void add_key_stream(const keyed *cipher, const uint8_t *seed, uint8_t *out, const uint8_t *in,
+                           size_t len)
 {
     uint8_t offset[BLOCK], block[BLOCK];
     memcpy(offset, seed, BLOCK);
@@ -88,8 +89,8 @@ static void add_key_stream(const keyed *cipher, const uint8_t *seed, uint8_t *ou
 }
 
 // A whole block, of which the tag is the first bytes.
-static void make_tag(const keyed *cipher, uint8_t *sum, const uint8_t *seed, const uint8_t *aad, size_t aad_len,
-                     const uint8_t *ciphertext, size_t len, uint8_t tag_len)
+static void make_tag(const keyed *cipher, uint8_t *sum, const uint8_t *seed, const uint8_t *aad,
+                     size_t aad_len, const uint8_t *ciphertext, size_t len, uint8_t tag_len)
 {
     absorb(sum, seed, ciphertext, len, tag_len);
     if (aad_len) {
@@ -102,7 +103,8 @@ static void make_tag(const keyed *cipher, uint8_t *sum, const uint8_t *seed, con
     cipher->encrypt(cipher->ctx, sum, sum);
 }
 
-static int8_t begin(const keyed *cipher, uint8_t *seed, const uint8_t *nonce, uint8_t nonce_len, uint8_t tag_len)
+static int8_t begin(const keyed *cipher, uint8_t *seed, const uint8_t *nonce, uint8_t nonce_len,
+                    uint8_t tag_len)
 {
     if (nonce_len != BLOCK)
         return AVRCIPHER_ERROR_NONCE_LENGTH;

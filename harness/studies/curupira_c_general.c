@@ -44,7 +44,7 @@ enum { BLOCK = 12, LONGEST_KEY = 24, ROUNDS = VERSION == 1 ? KEY_BYTES * 2 / 3 +
 typedef struct {
     uint8_t bytes[LONGEST_KEY];
     uint8_t length;
-    uint8_t start;                      // CURUPIRA-2 turns the register by moving this index, as the paper does
+    uint8_t start;                      // CURUPIRA-2 moves this rather than the bytes, as in the paper
     const uint8_t *constant;
 } key_register;
 
