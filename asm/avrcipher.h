@@ -4,9 +4,11 @@
 // Each cipher offers these calls, in each of its profiles:
 //
 //   void avrcipher_<cipher>_encrypt_init(avrcipher_<cipher>_encrypt_ctx *ctx, const uint8_t *key);
-//   void avrcipher_<cipher>_encrypt(const avrcipher_<cipher>_encrypt_ctx *ctx, uint8_t *out, const uint8_t *in);
+//   void avrcipher_<cipher>_encrypt(const avrcipher_<cipher>_encrypt_ctx *ctx,
+//                                   uint8_t *out, const uint8_t *in);
 //   void avrcipher_<cipher>_decrypt_init(avrcipher_<cipher>_decrypt_ctx *ctx, const uint8_t *key);
-//   void avrcipher_<cipher>_decrypt(const avrcipher_<cipher>_decrypt_ctx *ctx, uint8_t *out, const uint8_t *in);
+//   void avrcipher_<cipher>_decrypt(const avrcipher_<cipher>_decrypt_ctx *ctx,
+//                                   uint8_t *out, const uint8_t *in);
 //
 // All pointers are to SRAM, at any address. `out` may equal `in`; no other overlap is allowed. A
 // context holds key material and no pointer, and does not need the key once it is set up.

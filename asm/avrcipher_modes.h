@@ -164,7 +164,8 @@ AVRCIPHER_EXTERN int8_t avrcipher_ccmp_key_id(const uint8_t *frame, size_t len);
 #define AVRCIPHER_SET_OF_avrcipher_aes192 , AVRCIPHER_AES_SET
 #define AVRCIPHER_SET_OF_avrcipher_aes256 , AVRCIPHER_WIFI_SET
 #define AVRCIPHER_SET_OF_avrcipher_hd , AVRCIPHER_HD_SET
-#define AVRCIPHER_SET(cipher, part) AVRCIPHER_SET_EXPAND(part, AVRCIPHER_SET_OF_##cipher, AVRCIPHER_BLOCK_SET, )
+#define AVRCIPHER_SET(cipher, part) \
+    AVRCIPHER_SET_EXPAND(part, AVRCIPHER_SET_OF_##cipher, AVRCIPHER_BLOCK_SET, )
 #define AVRCIPHER_SET_EXPAND(...) AVRCIPHER_SET_SECOND(__VA_ARGS__)
 #define AVRCIPHER_SET_SECOND(part, first, second, ...) second##part
 
@@ -174,6 +175,7 @@ AVRCIPHER_EXTERN int8_t avrcipher_ccmp_key_id(const uint8_t *frame, size_t len);
     AVRCIPHER_SET(cipher, _CALLS)(cipher, name, real, AVRCIPHER_ENCRYPT_CTX)
 #define AVRCIPHER_DECRYPT_MODES(cipher, name, real) \
     AVRCIPHER_CBC_CALLS(name, real, AVRCIPHER_DECRYPT_CTX, _cbc_decrypt, cipher##_cbc_state)
-#define AVRCIPHER_BAKED_MODES(cipher, real) AVRCIPHER_SET(cipher, _CALLS)(cipher, real, real, AVRCIPHER_NO_CTX)
+#define AVRCIPHER_BAKED_MODES(cipher, real) \
+    AVRCIPHER_SET(cipher, _CALLS)(cipher, real, real, AVRCIPHER_NO_CTX)
 
 #endif

@@ -11,9 +11,6 @@
 #define AVRCIPHER_MODES_CALLS_H
 #include "avrcipher_modes_secrets.h"
 #ifdef AVRCIPHER_ASM
-#if defined(__AVR_HAVE_SPH__) && !defined(SPH)
-.set SPH, _SFR_IO8(0x3E)
-#endif
 
 .set CTX, 10                            // The kernel's context
 .set SRC, 12                            // The next byte to read
@@ -82,6 +79,24 @@ _end \name
 _end \name
 .endm
 
+// A quicker _mode_release where the kernel unrolls: name each part of the frame that is secret with
+// _mode_forget, and then close with _mode_return. Other kernels wipe it all, which takes less code.
+.macro _mode_forget offset, bytes
+    .if unrolled
+        _step   saves
+        _each   \bytes, std Y + \offset + n, r1
+    .endif
+.endm
+
+.macro _mode_return name
+    .if unrolled
+        _frame_close (4 * frame_quads - 1)
+        _mode_leave \name
+    .else
+        _mode_release \name
+    .endif
+.endm
+
 // pair = Y + offset, for r16 or above. Clobbers the flags.
 .macro _mode_field pair, offset
     movw    \pair, YL
@@ -137,7 +152,7 @@ _end \name
 
 // Copy a block from X to Z, advancing both. Clobbers r0 and r25.
 .macro _mode_copy_block
-    _mode_repeat block_bytes, (1 + 3 * unrolled), _mode_copy_byte Z+, X+
+    _mode_repeat block_bytes, (1 + (block_bytes / 2 - 1) * unrolled), _mode_copy_byte Z+, X+
 .endm
 
 // Encrypt the block at r21:r20 to r23:r22. With `_jump` as `how`, also return.

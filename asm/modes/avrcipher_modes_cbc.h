@@ -75,7 +75,7 @@ _cbc_function \name
     movw    r22, YL
     _mode_bulk \name\()_blocks, 0
     clr     r24
-    _mode_release \name
+    _mode_return \name                  // The chain is ciphertext: nothing to forget
 .endm
 
 // The chain is the block just written, so nothing is copied. Y points at it.

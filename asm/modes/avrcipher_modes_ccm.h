@@ -33,7 +33,8 @@ _mode_function \stem\()_ccm_star, 5
     brne    1f
     _call   \stem\()_ctr_walk
     clr     r24
-1:  _mode_release \stem\()_ccm_star
+1:  _mode_forget 0, output_bytes
+    _mode_return \stem\()_ccm_star
 .endm
 
 // Take LEN off a count of bytes due, or go to `refuse` if it is too many. Sets Z if none remain.

@@ -241,7 +241,9 @@ _end \name\()_head
     _call   \name\()_head
     brne    1f
     _ccm_\direction\()_rest \name
-1:  _mode_release \call
+1:  _mode_forget 0, MAC_BYTES
+    _mode_forget CCM_CTR, output_bytes
+    _mode_return \call
 .endm
 
 #endif

@@ -45,7 +45,7 @@ _mode_function \stem\()_ccmp_protect, 4
     tst     r24
     brne    1f
     _ccmp_body \stem\()_ccmp_seal, \mic_bytes
-1:  _mode_release \stem\()_ccmp_protect
+1:  _mode_return \stem\()_ccmp_protect
 
 _mode_function \stem\()_ccmp_unprotect, 4
     _mode_take_buffers
@@ -58,7 +58,7 @@ _mode_function \stem\()_ccmp_unprotect, 4
     tst     r24
     brne    1f
     _call   avrcipher_modes_ccmp_accept
-1:  _mode_release \stem\()_ccmp_unprotect
+1:  _mode_return \stem\()_ccmp_unprotect
 .endm
 
 #endif

@@ -85,7 +85,8 @@ _mode_function \stem\()_cmac, 3         // tag = r23:r22, in = r21:r20, len = r1
     _mac_bulk \stem                     // Spares the first block the walk's extra call
     _call   \stem\()_mac_walk
     _call   \stem\()_cmac_tag
-    _mode_release \stem\()_cmac
+    _mode_forget 0, MAC_BYTES
+    _mode_return \stem\()_cmac
 
 _function \stem\()_cmac_start
     _step   loop

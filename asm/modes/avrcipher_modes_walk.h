@@ -132,7 +132,8 @@ _mode_function \name, 4
     movw    XL, r22
     _walk_load_iv YL, \iv_at
     _call   \routine
-    _mode_release \name
+    _mode_forget 0, output_bytes
+    _mode_return \name
 
     _walk_start \name, \iv_at
 
