@@ -10,6 +10,7 @@ from avrcipher.catalogue import modes as catalogue
 from avrcipher.catalogue.chips import Chip
 from avrcipher.catalogue.ciphers import Kernel
 from avrcipher.errors import AvrcipherError, DoesNotFit, WrongAnswer
+from avrcipher.simulate import marvin
 from avrcipher.simulate import modes_model as model
 from avrcipher.simulate.arguments import Buffer
 from avrcipher.simulate.modes_calls import Modes, key_bytes, mode_of
@@ -92,7 +93,8 @@ def _rows(kernel: Kernel, chip: Chip, function: str, lengths: tuple[int, ...]) -
 
 def measure(kernel: Kernel, chip: Chip) -> list[Row]:
     """The verified mode rows of one kernel on one chip. CBC's lengths are rounded up to whole blocks."""
-    return [row for item in _plan(kernel, chip).items() for row in _rows(kernel, chip, *item)]
+    rows = [row for item in _plan(kernel, chip).items() for row in _rows(kernel, chip, *item)]
+    return rows + marvin.measure(kernel, chip)
 
 
 @functools.lru_cache(maxsize=8)
