@@ -1,0 +1,193 @@
+"""The AES examples in docs/examples, built by their own Makefiles and run."""
+
+import ctypes
+import shutil
+import struct
+import subprocess
+
+import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+from avrcipher import testing
+from avrcipher.build import elf, host, kernels, link
+from avrcipher.catalogue import chips, ciphers
+from avrcipher.catalogue.vectors import records
+from avrcipher.simulate import modes_model as model
+from avrcipher.simulate.runner import Runner
+from avrcipher.testing import Buffer, secret, u8, u32
+from support import ROOT, run_firmware, sh
+
+EXAMPLES = ROOT / "docs/examples"
+SMALL = [ciphers.library_files()[f"avrcipher_aes128_small{suffix}.S"] for suffix in ("", "_modes")]
+h = bytes.fromhex
+
+
+def make(folder, build, *arguments, target="firmware.elf"):
+    sh(
+        "make",
+        "-C",
+        EXAMPLES / folder,
+        f"BUILD={build}",
+        f"AVRCIPHER={ROOT / 'asm'}",
+        *arguments,
+        build / target,
+    )
+    return build / target
+
+
+def run_to(path, mcu, symbol, eeprom=b""):
+    """A chip that has run from reset to a symbol."""
+    runner = Runner(elf.load(path), chips.chip(mcu))
+    if eeprom:
+        runner.lib.sim_load_eeprom(runner.sim, runner.ffi.new("uint8_t[]", eeprom), len(eeprom))
+    runner.lib.sim_watch_functions(runner.sim, runner.ffi.NULL, 0, runner.symbol(symbol).address, 0)
+    runner.lib.sim_run(runner.sim, 10**7)
+    assert (runner.text(runner.sim.fault), runner.text(runner.sim.ended)) in [("", "exit"), ("", "sleep")]
+    return runner
+
+
+def key_material_in(runner, key):
+    """Whether RAM holds four bytes in a row of the key or of its expansion."""
+    reference = ctypes.CDLL(str(host.shared_library([ciphers.reference_source(ciphers.cipher("aes128"))])))
+    context = ctypes.create_string_buffer(1024)
+    reference.avrcipher_aes128_ref_encrypt_init(context, key)
+    expanded = context.raw[context.raw.index(key) :][:176]
+    ram = bytes(runner.data[runner.chip.ram_start :])
+    return any(expanded[at : at + 4] in ram for at in range(0, 176, 4))
+
+
+def spi_bytes(runner):
+    """What PB1 carries on the rising edges of PB2, from here to the program's end."""
+    port_b, bits, before = 0x38, "", 0
+    runner.lib.sim_watch_functions(runner.sim, runner.ffi.NULL, 0, runner.symbol("_exit").address, 0)
+    runner.sim.ended = runner.ffi.NULL
+    for _ in range(20_000):
+        runner.lib.sim_run(runner.sim, runner.sim.cycles + 1)
+        pins = runner.data[port_b]
+        bits += str(pins >> 1 & 1) if pins & ~before & 4 and not pins & 0x10 else ""
+        before = pins
+        if runner.sim.ended or runner.sim.fault:
+            break
+    assert runner.text(runner.sim.ended) == "exit"
+    return int(bits, 2).to_bytes(len(bits) // 8, "big")
+
+
+def test_lorawan_uplink_on_an_attiny85(tmp_path):
+    """With 1 as the last count, this is a published frame: the first in lora-packet's tests."""
+    firmware = make("lorawan", tmp_path)
+    runner = run_to(firmware, "attiny85", "radio_load", eeprom=struct.pack("<I", 1))
+    assert spi_bytes(runner) == b"\x80" + h("40f17dbe4900020001954378762b11ff0d")
+    assert spi_bytes(run_to(firmware, "attiny85", "radio_load"))[7:9] == b"\0\0"
+
+
+def test_lorawan_outside_uplinks(vectors):
+    flags = [f"-I{ROOT / 'asm'}", "-DAVRCIPHER_PROFILE=small", "-std=gnu99"]
+    keep = ["uplink_build", "avrcipher_aes128_small_encrypt_init"]
+    program = testing.build(EXAMPLES / "lorawan/uplink.c", *SMALL, mcu="attiny85", flags=flags, keep=keep)
+    uplinks = [r for r in records(vectors / "lorawan.rsp") if r.section != "JOIN" and r.fields["DIR"] == "0"]
+    assert len(uplinks) == 6
+    for record in uplinks:
+        payload, expected = record.hex("PLAINTEXT"), record.hex("PHYPAYLOAD")
+        session = Buffer(bytes(32) + expected[1:5])
+        for offset, name in [(0, "NWKSKEY"), (16, "APPSKEY")]:
+            program.call(keep[1], session.at(offset), secret(record.hex(name)))
+        frame = Buffer(bytes(9) + payload + bytes(4), secret=True)
+        arguments = session, u32(int(record.fields["FCNT"])), u8(1), frame, frame.at(9)
+        assert program.call("uplink_build", *arguments, u8(len(payload)), returns=u8).value == len(expected)
+        assert frame.data == expected, record.where
+        assert program.call("uplink_build", *arguments, u8(243), returns=u8).value == 0
+
+
+@pytest.mark.parametrize("profile", ["small", "compact"])
+def test_lmic_adapter(tmp_path, profile):
+    run = run_firmware(make("lmic", tmp_path, f"PROFILE={profile}"), "atmega328p", "lmic_aes_encrypt")
+    assert run.serial.split() == [b"69c4e0d86a7b0430d8cdb78070b4c55a", bytes(range(16)).hex().encode()]
+
+
+def test_lmic_adapter_saves_flash(record_property):
+    """The figure for LMIC's own AES is the one in the examples' README."""
+    sources = [EXAMPLES / "lmic/lmic_aes.c", SMALL[0], ciphers.library_files()["avrcipher_secrets.S"]]
+    objects = [kernels.library_object(each, "atmega328p") for each in sources]
+    size = link.footprint(chips.chip("atmega328p"), objects, ["lmic_aes_encrypt"])
+    saved = 1038 - size.code - size.tables - size.padding
+    record_property("bytes_saved", saved)
+    assert saved >= 450 and size.sram == 0
+
+
+PRINTING_FLASH = """
+#include "serial.h"
+void flash_write_page(uint16_t address, const uint8_t *page)
+{
+    serial_open();
+    UBRR0 = 0;
+    serial_put_hex_line((const uint8_t *)&address, 2);
+    serial_put_hex_line(page, SPM_PAGESIZE);
+}
+void flash_start_application(void) { halt(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("mcu", "boot", "page", "most_bytes"),
+    [("atmega328p", 0x7800, 128, 1400), ("atmega2560", 0x3F800, 256, 1650)],
+)
+def test_bootloader(tmp_path, mcu, boot, page, most_bytes):
+    settings = f"MCU={mcu}", f"BOOT={boot:#x}"
+    stub, staged = (make("bootloader", tmp_path, *settings, target=t) for t in ("firmware.elf", "update.bin"))
+    image, update = elf.load(stub), staged.read_bytes()
+    assert image.start == boot and len(image.flash) <= most_bytes
+    assert not [name for name in image.by_name if "encrypt" in name and name.startswith("avrcipher_aes")]
+    application = (tmp_path / "application.bin").read_bytes()
+    assert (
+        Cipher(algorithms.AES(bytes(range(16))), modes.CBC(update[1:17])).decryptor().update(update[17:])
+        == application
+    )
+
+    # The checked runner refuses spm, so here each page is printed instead.
+    (tmp_path / "printing.c").write_text(PRINTING_FLASH)
+    printing = make(
+        "bootloader", tmp_path / "printing", *settings, f"SOURCES=main.c {tmp_path / 'printing.c'}"
+    )
+    runner = run_to(printing, mcu, "_exit", eeprom=update)
+    pages = [(struct.pack("<H", at), application[at : at + page]) for at in range(0, 512, page)]
+    printed = bytes(runner.sim.serial[0 : runner.sim.serial_length]).decode().split()
+    assert printed == [part.hex() for pair in pages for part in pair]
+    assert not key_material_in(runner, bytes(range(16)))
+    assert run_to(printing, mcu, "_exit").sim.serial_length == 0
+
+    # Plain simavr has spm: the real stub installs the application and starts it.
+    sh("avr-objcopy", "-O", "ihex", "-j", ".text", "-j", ".data", stub, tmp_path / "flash.hex")
+    sh(
+        "avr-objcopy",
+        "-I",
+        "binary",
+        "-O",
+        "ihex",
+        "--change-addresses=0x810000",
+        staged,
+        tmp_path / "eeprom.hex",
+    )
+    command = ["simavr", "-m", mcu, "-f", "16000000", "-ff", "flash.hex", "-ee", "eeprom.hex"]
+    assert (
+        b"updated"
+        in subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60, check=True).stderr
+    )
+
+
+STORED_KEYS = [h("2b7e151628aed2a6abf7158809cf4f3c"), h("c97c1f67ce371185514a8a19f2bdd52f")]
+
+
+@pytest.mark.parametrize("link_flags", ["", "-flto"])
+def test_stored_keys_are_used_and_wiped(tmp_path, link_flags):
+    firmware = make("stored_key", tmp_path, f"LDFLAGS={link_flags}")
+    tags = [model.cmac(key, b"open").hex().encode() for key in STORED_KEYS]
+    assert run_firmware(firmware, "atmega328p").serial.split() == tags
+    runner = run_to(firmware, "atmega328p", "_exit")
+    assert not any(key_material_in(runner, key) for key in STORED_KEYS)
+
+
+def test_without_the_wipe_the_key_is_found(tmp_path):
+    copy = shutil.copytree(EXAMPLES, tmp_path / "examples") / "stored_key"
+    source = (copy / "main.c").read_text()
+    (copy / "main.c").write_text(source.replace("avrcipher_wipe(&ctx, sizeof ctx);", ""))
+    assert key_material_in(run_to(make(copy, tmp_path), "atmega328p", "_exit"), STORED_KEYS[1])
