@@ -53,4 +53,4 @@ call_transform:
     _tell   3, OUTPUT_BYTES
     _tell   0, 7                        // Written last: dump those bytes in hex
     break
-    rjmp    main
+1:  rjmp    1b

@@ -5,7 +5,7 @@
 
     .weak   main
 main:
-    rjmp    main
+1:  rjmp    1b
 
 // The return address of every call.
     .global avrcipher_harness_return

@@ -17,7 +17,9 @@ from avrcipher.simulate.rows import Row, make_row, steps_of
 
 Job = tuple[Kernel, Chip]
 
-_INPUTS = 8
+_INPUTS = 48
+"""Enough to read every entry of every table several times, so that one wrong byte shows."""
+_COMPILED_INPUTS = 8
 _SCRAMBLED_CALLS = 64
 
 
@@ -71,7 +73,7 @@ def _scrambled(kernel: Kernel, chip: Chip) -> Iterator[Row]:
 
 
 def _block_rows(kernel: Kernel, chip: Chip) -> Iterator[Row]:
-    inputs = random_inputs(kernel, _INPUTS)
+    inputs = random_inputs(kernel, _COMPILED_INPUTS if kernel.compiled else _INPUTS)
     contexts = kernels.context_bytes(kernel)
     roots: list[str] = []
     reasons = []
