@@ -44,7 +44,7 @@ class Table:
         head, *body = self._aligned(
             [list(self.columns), *([text(cell) for cell in row] for row in self.rows)]
         )
-        rule = ["-" * min(len(cell), 40) for cell in head]
+        rule = ["-" * len(cell) for cell in (*head[:-1], head[-1].rstrip())]
         lines = ["  ".join(row).rstrip() for row in (head, rule, *body)]
         return "\n".join(part for part in (self.title, *lines, self.note) if part) + "\n"
 

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The arithmetic in the data files, such as `row('klein64', 'fast', 'attiny45', 'encrypt').cycles / 8`.
 
-Expressions are walked, never executed: they hold numbers, + - * /, and fields of measured rows.
+Expressions are walked, never executed: they hold numbers, + - * /, fields of measured rows,
+and a chip's sizes as `chip('attiny45').ram`.
 """
 
 import ast
@@ -9,6 +10,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from avrcipher.catalogue import chips
 from avrcipher.errors import AvrcipherError
 from avrcipher.simulate.rows import Row
 
@@ -44,11 +46,14 @@ def _key(call: ast.Call) -> Key:
 
 
 def rows_named(expression: str) -> list[Key]:
-    return [_key(node) for node in ast.walk(_parse(expression)) if isinstance(node, ast.Call)]
+    calls = [node for node in ast.walk(_parse(expression)) if isinstance(node, ast.Call)]
+    return [_key(call) for call in calls if ast.unparse(call.func) != "chip"]
 
 
 def _field(node: ast.Attribute, rows: Index) -> object:
     match node.value:
+        case ast.Call(func=ast.Name(id="chip"), args=[ast.Constant(value=str() as mcu)]):
+            return getattr(chips.chip(mcu), node.attr, None)
         case ast.Call() as call:
             return getattr(rows.get(_key(call)), node.attr, None)
         case ast.Attribute(attr="steps") as owner if isinstance(steps := _field(owner, rows), dict):
@@ -70,4 +75,5 @@ def _value(node: ast.expr, rows: Index) -> float:
 
 
 def evaluate(expression: str, rows: Index) -> float:
-    return _value(_parse(expression), rows)
+    value = _value(_parse(expression), rows)
+    return int(value) if value == int(value) else value
