@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from avrcipher.cli.main import main
+from avrcipher.testing import build
 
 pytest_plugins = ["pytester"]
 
@@ -54,3 +55,15 @@ def cli(capfd):
         return Finished(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture
+def assemble(tmp_path):
+    """Build one function `f` from lines of assembly. Its first line is line 4 of f.S."""
+
+    def make(body, **options):
+        source = tmp_path / "f.S"
+        source.write_text(f".global f\n.type f, @function\nf:\n{body}\n.size f, . - f\n")
+        return build(source, **options)
+
+    return make

@@ -1,7 +1,10 @@
 """What several test files share."""
 
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 from avrcipher.build import elf
 from avrcipher.catalogue import chips
@@ -11,6 +14,13 @@ ROOT = Path(__file__).resolve().parents[2]
 KNOWN_ANSWERS = Path(__file__).parent / "known_answers"
 STRICT = ["-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"]
 LEAN = ["-Os", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
+
+
+def needs(program):
+    """Skip a test whose tool only `scripts/setup.sh --all` installs."""
+    return pytest.mark.skipif(
+        not shutil.which(program), reason=f"no {program}: run `sh scripts/setup.sh --all`"
+    )
 
 
 def sh(*command, cwd=None, env=None):

@@ -1,0 +1,104 @@
+"""The simulator against the instruction set manual, and the chip table against avr-libc and simavr."""
+
+import re
+
+import pytest
+
+from avrcipher.build import link, objects
+from avrcipher.catalogue import chips
+from avrcipher.testing import Buffer, Fault, build, u8
+from support import sh
+
+# Cycles with a 2-byte program counter, with a 3-byte one, and on AVRxt. X, Y and Z point into a buffer.
+MANUAL = {
+    **dict.fromkeys(["nop", "wdr", "movw r18, r20", "sec", "clt", "bst r18, 0", "bld r18, 0"], (1, 1, 1)),
+    **{
+        f"{op} r18, r19": (1, 1, 1)
+        for op in ("add", "adc", "sub", "sbc", "and", "or", "eor", "mov", "cp", "cpc")
+    },
+    **{f"{op} r18, 3": (1, 1, 1) for op in ("ldi", "subi", "sbci", "andi", "ori", "cpi")},
+    **{f"{op} r18": (1, 1, 1) for op in ("com", "neg", "swap", "inc", "dec", "asr", "lsr", "ror")},
+    **{f"{op} r18, r19\nclr r1": (3, 3, 3) for op in ("mul", "muls", "mulsu", "fmul", "fmuls", "fmulsu")},
+    **dict.fromkeys(["adiw r24, 1", "sbiw r24, 1", "rjmp 1f"], (2, 2, 2)),
+    **{f"ld r0, {at}": (2, 2, 2) for p in "XYZ" for at in (p, f"{p}+", f"-{p}")},
+    **{f"st {at}, r0": (2, 2, 1) for p in "XYZ" for at in (p, f"{p}+", f"-{p}")},
+    "ldd r0, Y+1\nldd r0, Z+1": (4, 4, 4),
+    "std Y+1, r0\nstd Z+1, r0": (4, 4, 2),
+    "lds r0, 0x3e": (2, 2, 3),
+    "sts 0x3e, r0": (2, 2, 2),
+    "in r0, 0x1e\nout 0x1e, r0": (2, 2, 2),
+    "sbi 0x1e, 0\ncbi 0x1e, 0": (4, 4, 2),
+    "push r0\npop r0": (4, 4, 3),
+    "clr r30\nclr r31\nlpm\nlpm r0, Z\nlpm r0, Z+": (11, 11, 11),
+    "jmp 1f": (3, 3, 3),
+    "rcall leaf": (7, 9, 6),
+    "call leaf": (8, 10, 7),
+    "ldi r30, pm_lo8(leaf)\nldi r31, pm_hi8(leaf)\nicall": (9, 11, 8),
+    "ldi r30, pm_lo8(1f)\nldi r31, pm_hi8(1f)\nijmp": (4, 4, 4),
+    "sez\nbreq 1f": (3, 3, 3),
+    "sez\nbrne 1f": (2, 2, 2),
+    "cpse r1, r1\nnop": (2, 2, 2),
+    "sbrc r1, 0\njmp 1f": (3, 3, 3),
+    "sbrs r1, 0\nnop": (2, 2, 2),
+    "cbi 0x1e, 0\nsbic 0x1e, 0\nlds r0, 0x3e": (5, 5, 4),
+    "cbi 0x1e, 0\nsbis 0x1e, 0\nnop": (4, 4, 3),
+}
+
+
+@pytest.mark.parametrize(("mcu", "column"), [("atmega328p", 0), ("atmega2560", 1)])
+def test_every_instruction_takes_the_manuals_cycles(tmp_path, mcu, column):
+    source = tmp_path / "cases.S"
+    enter, leave = "movw r20, r28\nmovw r26, r24\nmovw r28, r24\nmovw r30, r24", "1: movw r28, r20\nret"
+    cases = [f".global f{n}\nf{n}:\n{enter}\n{body}\n{leave}\n" for n, body in enumerate(["", *MANUAL])]
+    source.write_text("leaf: ret\n" + "".join(cases))
+    program = build(source, mcu=mcu)
+    program.allow_writes()
+    empty, *calls = (program.call(f"f{n}", Buffer(8).at(4)) for n in range(len(cases)))
+    assert empty.cycles == 5 + 4 + column
+    measured = {
+        body: (c.cycles - empty.cycles, c.cycles_avrxt - empty.cycles_avrxt)
+        for body, c in zip(MANUAL, calls, strict=True)
+    }
+    assert measured == {body: (cycles[column], cycles[2]) for body, cycles in MANUAL.items()}
+
+
+SKIP = "clr r24\nsbrc r1, 0\n{} r26, {}\ninc r24\nret"
+
+
+@pytest.mark.parametrize("skipped", [("adiw", 12), ("sbiw", 63), ("adiw", 11)])
+def test_simavrs_skip_bug_is_corrected(assemble, skipped):
+    call = assemble(SKIP.format(*skipped)).call("f", returns=u8)
+    assert (call.value, call.cycles) == (1, 8)
+
+
+def test_a_miscount_by_the_simulator_is_caught(assemble):
+    program = assemble(SKIP.format("adiw", 12))
+    program._runner.sim.correct_skips = False
+    with pytest.raises(Fault, match="timing: simavr charged 3 cycles for `sbrc`, and the manual says 2"):
+        program.call("f")
+
+
+@pytest.mark.parametrize("chip", chips.CHIPS.values(), ids=lambda chip: chip.name)
+def test_the_chip_table_is_right(chip, assemble, tmp_path, capfd):
+    (tmp_path / "facts.c").write_text(
+        "#include <avr/io.h>\nFACTS __AVR_ARCH__; FLASHEND+1; RAMSTART; RAMEND+1\n"
+    )
+    text = sh("avr-gcc", f"-mmcu={chip.name}", "-E", tmp_path / "facts.c").rpartition("FACTS")[2]
+    facts = [eval(each) for each in re.sub(r"#.*|\s|U", "", text).split(";")]
+    assert facts == [chip.architecture, chip.flash, chip.ram_start, chip.ram_start + chip.ram]
+
+    program = assemble("inc r24\nret", mcu=chip.name)
+    assert program.call("f", u8(1), returns=u8).value == 2
+    assert (program._runner.sim.flash_bytes, program._runner.sim.ram_end + 1) == (facts[1], facts[3])
+    assert capfd.readouterr().out == ""
+
+
+def test_flash_and_ram_are_counted_in_their_parts(tmp_path):
+    source = tmp_path / "parts.S"
+    source.write_text(
+        '.section .progmem.gcc_t,"a"\n.balign 256\nt: .skip 256\n.data\nd: .skip 10\n.section .bss\nb: .skip 7\n'
+        ".text\n.global f\nf: ldi r31, hi8(t)\nlds r0, d\nlds r0, b\nret\n"
+        '.section .text.unused,"ax"\nnop\n'
+    )
+    size = link.footprint(chips.chip("atmega328p"), [objects.compile_source(source, "atmega328p", [])], ["f"])
+    assert (size.code, size.tables, size.padding, size.sram, size.sram_padding) == (12, 266, 256 - 104, 17, 0)
