@@ -165,6 +165,17 @@ def test_any_damage_is_refused_in_the_same_time_and_leaves_only_zeros(kernel):
 
 
 @pytest.mark.parametrize("kernel", ONE_OF_EACH, ids=name)
+def test_a_forgery_does_not_leave_its_right_tag_on_the_stack(kernel):
+    loaded = load(kernel)
+    good = opening(loaded, Request("lettersoup_seal", bytes(20)))
+    ciphertext, tag = good.data[:20], good.data[20:]
+    assert on_chip(loaded, replace(good, data=ciphertext + bytes(12)))[0] == ERRORS["TAG"]
+    ram = bytes(loaded.program._runner.data[loaded.chip.ram_start :])
+    assert ciphertext in ram
+    assert not any(tag[start : start + 4] in ram for start in range(9))
+
+
+@pytest.mark.parametrize("kernel", ONE_OF_EACH, ids=name)
 def test_a_bad_tag_or_nonce_length_is_named_and_writes_nothing(kernel):
     cases = [(Request(f, bytes(300), size), "TAG_LENGTH") for f in FUNCTIONS for size in (0, 13, 16, 255)]
     cases += [
