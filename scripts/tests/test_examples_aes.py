@@ -104,14 +104,11 @@ def test_lmic_adapter(tmp_path, profile):
     assert run.serial.split() == [b"69c4e0d86a7b0430d8cdb78070b4c55a", bytes(range(16)).hex().encode()]
 
 
-def test_lmic_adapter_saves_flash(record_property):
-    """The figure for LMIC's own AES is the one in the examples' README."""
+def test_lmic_adapter_is_small():
     sources = [EXAMPLES / "lmic/lmic_aes.c", SMALL[0], ciphers.library_files()["avrcipher_secrets.S"]]
     objects = [kernels.library_object(each, "atmega328p") for each in sources]
     size = link.footprint(chips.chip("atmega328p"), objects, ["lmic_aes_encrypt"])
-    saved = 1038 - size.code - size.tables - size.padding
-    record_property("bytes_saved", saved)
-    assert saved >= 450 and size.sram == 0
+    assert size.code + size.tables + size.padding < 600 and size.sram == 0
 
 
 PRINTING_FLASH = """

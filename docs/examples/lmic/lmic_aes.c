@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-// The one block function that Arduino LMIC's CTR and CMAC code calls. Build this file in place of
-// LMIC's src/aes/ideetron folder, and do not define USE_ORIGINAL_AES.
+// Arduino LMIC's block function, which encrypts in place. Build this file instead of the one that defines
+// lmic_aes_encrypt in your copy of LMIC.
 #ifndef AVRCIPHER_PROFILE
 #define AVRCIPHER_PROFILE small         // LMIC gives the key with every block, and `small` expands none
 #endif
