@@ -84,6 +84,17 @@ def test_every_length_of_cmac_and_ccm(kernel):
         check_ccm(modes, length, chance)
 
 
+@pytest.mark.parametrize("top_bits", range(4))
+@pytest.mark.parametrize("profile", ["fast", "small"])
+def test_cmac_reduces_each_subkey_only_when_it_carries(profile, top_bits):
+    """The top two bits of the encrypted zero block decide that."""
+    kernel, chance = ciphers.kernel("aes128", profile), random.Random(0)
+    keys = (chance.randbytes(16) for _ in range(100))
+    key = next(k for k in keys if model.crypt(kernel.cipher, "ctr", k, bytes(16), b"\0")[0] >> 6 == top_bits)
+    for length in (15, 16):
+        check_cmac(load(kernel, "cmac", key=key), length, chance)
+
+
 @each_kernel([each for each in AES if each not in AES128])
 def test_longer_aes_keys(kernel):
     check_all(kernel, EDGES)
