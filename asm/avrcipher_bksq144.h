@@ -2,7 +2,7 @@
 //: cipher   = "bksq144"
 //: title    = "BKSQ-144"
 //: status   = "research"
-//: security = "Little studied, and its paper leaves the field and S-box open: this is BKSQ with those of AES. For research only."
+//: security = "Little studied, and its paper leaves field and S-box open: we use AES's. For research only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 #ifndef AVRCIPHER_BKSQ144_H

@@ -49,7 +49,7 @@ _table rijndael_sbox_times2, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _gf
 _bksq_copy_key avrcipher_bksq96_merged_encrypt_init
 
 _function avrcipher_bksq96_merged_encrypt
-    _bksq_enter 4
+    _bksq_enter 4, 1
     .irp j, 0, 1, 2, 3
         _bksq_add_mixed_key \j
         .if \j

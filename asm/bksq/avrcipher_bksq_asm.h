@@ -19,6 +19,9 @@
 // Set the symbols that the other macros follow. The expanded key is the columns w[0] .. w[last].
 .macro _bksq_sizes bytes
     .set key_bytes, \bytes
+    .if (key_bytes != 12) && (key_bytes != 18) && (key_bytes != 24)
+        .error "a BKSQ key has 12, 18 or 24 bytes"
+    .endif
     .set key_columns, key_bytes / 3
     .set rounds, 2 * key_columns + 2
     .set last, 4 * rounds + 3

@@ -17,8 +17,9 @@
     .set shifts, shifts + (\by)
 .endm
 
-// Save registers and load key and block. `extra` registers above the key's are saved too.
-.macro _bksq_enter extra=0
+// Save registers and load key and block. `extra` registers above the key's are saved too, and Y
+// if `with_y` is set or the key needs it.
+.macro _bksq_enter extra=0, with_y=0
     .set shifts, 0
     .if key_bytes == 18
         _bksq_key_window YL, 0
@@ -26,7 +27,7 @@
         _bksq_key_window 0, 2, (LONG_KEY_SPILLS * (key_bytes / 24))
     .endif
     .set key_top, key_rest + key_bytes - key_frame - 3 + \extra
-    .set uses_y, (key_bytes > 12) || \extra
+    .set uses_y, (key_bytes > 12) || \with_y
     _save   0, key_top
     _save   16, 17
     .if uses_y
@@ -116,18 +117,26 @@
 //
 // With t = 2(a^b^c), the indexes are a^t, b^t and c^t. Each is the one before plus a^b or b^c, and
 // the sum is a^(b^c), so only the first needs a copy. Doubling by a shift uses up the register of a,
-// which is free by then, and needs no table and no change of page. harness/search/bksq_column.py
-// finds nothing shorter.
-.macro _bksq_mix_substitute a, b, c
+// which is free by then, and needs no table and no change of page. If the caller has a `copy` of a,
+// that is used up instead. harness/search/bksq_column.py finds nothing shorter.
+.macro _bksq_mix_substitute a, b, c, copy
     _step   mix
     eor     \c, \b
     eor     \b, \a
-    mov     ZL, \a
-    eor     \a, \c
-    lsl     \a
-    eor     ZL, \a                      // Leaves the carry alone
-    sbc     \a, \a
-    andi    \a, 0x1b
+    .ifb \copy
+        mov     ZL, \a
+        eor     \a, \c
+        lsl     \a
+        eor     ZL, \a                  // Leaves the carry alone
+        sbc     \a, \a
+        andi    \a, 0x1b
+    .else
+        eor     \copy, \c
+        lsl     \copy
+        sbc     ZL, ZL
+        andi    ZL, 0x1b
+        eor     ZL, \copy
+    .endif
     eor     ZL, \a
     _step   sub
     _lpm    \a
@@ -137,6 +146,20 @@
         _step   sub
         _lpm    \next
     .endr
+.endm
+
+// The same on the whole state. A 12-byte key leaves a pair free, and one movw copies for two columns.
+.set COPIES, 12
+.macro _bksq_mix_substitute_all
+    .if key_bytes == 12
+        .irp j, 0, 2
+            _step   mix
+            movw    COPIES, S(\j, 0)
+            _each 2, _bksq_mix_substitute COLUMN(\j + n), (COPIES + n)
+        .endr
+    .else
+        _each 4, _bksq_mix_substitute COLUMN(n)
+    .endif
 .endm
 
 // InvMix on one column. Expects the page of the f7 table in ZH; clobbers ZL.
@@ -166,7 +189,7 @@
     _bksq_copy_key \stem\()_encrypt_init
 
     _function \stem\()_encrypt
-    _bksq_enter
+    _bksq_enter (2 & (key_bytes == 12))
     _each 4, _bksq_add_mixed_key n
     _bksq_substitute rijndael_sbox
     .set round, 1
@@ -174,7 +197,7 @@
         _bksq_shift 1
         _bksq_add_next_key round
         .if round < rounds
-            _each 4, _bksq_mix_substitute COLUMN(n)
+            _bksq_mix_substitute_all
         .endif
         .set round, round + 1
     .endr

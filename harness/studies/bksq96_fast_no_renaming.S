@@ -7,8 +7,7 @@
 #include "../../asm/bksq/avrcipher_bksq_fast.h"
 #ifdef AVRCIPHER_ASM
 
-// Row 1 turns by one register. Row 2 turns by two, which exchanges two pairs. Z is the only spare
-// pair, so the S-box page has to be loaded again.
+// Row 1 turns by one register. Row 2 turns by two, which exchanges two pairs.
 .purgem _bksq_shift
 .macro _bksq_shift by
     _step   permute
@@ -17,10 +16,9 @@
     mov     S(2, 1), S(1, 1)
     mov     S(1, 1), S(0, 1)
     mov     S(0, 1), ZL
-    movw    ZL, S(0, 2)
+    movw    COPIES, S(0, 2)
     movw    S(0, 2), S(2, 2)
-    movw    S(2, 2), ZL
-    _page   ZH, rijndael_sbox, flash_page
+    movw    S(2, 2), COPIES
 .endm
 
 _bksq_fast_encrypt AVRCIPHER_STEM, 12
