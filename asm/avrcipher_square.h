@@ -2,7 +2,7 @@
 //: cipher   = "square"
 //: title    = "Square"
 //: status   = "research"
-//: security = "Attacks on all 8 rounds are published, and Rijndael replaced it. For research and compatibility only."
+//: security = "Attacks on all 8 rounds are reported, and Rijndael replaced it. For research only."
 //
 // avrcipher.h describes the calls, the choice of profile and the rules for overlap.
 #ifndef AVRCIPHER_SQUARE_H
