@@ -19,9 +19,11 @@
 #endif
 #include "avrcipher_aes_state.h"
 #include "avrcipher_aes_round.h"
+#include "avrcipher_aes_fused_round.h"
+#include "avrcipher_aes_baked_round.h"
 #include "avrcipher_aes_core.h"
 #include "avrcipher_aes_schedule.h"
-#include "avrcipher_aes_baked.h"
+#include "avrcipher_aes_baked_key.h"
 #include "avrcipher_aes_bulk.h"
 #include "avrcipher_aes_cbc.h"
 #include "avrcipher_aes_ctr.h"
@@ -72,7 +74,7 @@
     .if aes_given == \key_bytes
         _aes_encryption \stem
     .else
-        .error "this baked AES key has the wrong length: give 16, 24 or 32 bytes, to suit the cipher"
+        .error "wrong length: a baked AES key is a list of bytes (0x2b,0x7e,...), 16, 24 or 32 by the cipher"
     .endif
 .endm
 

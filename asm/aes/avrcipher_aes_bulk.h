@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // What the loops over whole blocks share. The modes of operation call them, all as
 //
-//   void <stem>_<mode>_blocks(const ctx *ctx, uint8_t chain[16], uint8_t *out, const uint8_t *in, size_t blocks)
+//   void <stem>_<mode>_blocks(const ctx *, uint8_t chain[16], uint8_t *out, const uint8_t *in, size_t blocks)
 //
 // Each updates `chain`, allows out == in and blocks == 0, and saves registers once. Baked ones ignore ctx.
 #ifdef __ASSEMBLER__

@@ -26,6 +26,8 @@
         _aes_seek (aes_key + 16)
     .elseif aes_fused
         _aes_lead_row
+    .elseif aes_baked
+        _aes_substitute_all
     .endif
     .rept aes_rounds - 1
         .if aes_fused && (aes_key + 28 - aes_y > 63)
@@ -40,6 +42,10 @@
         .endif
         .if aes_fused
             _aes_fused_round
+        .elseif aes_baked && (aes_key < 16 * (aes_rounds - 2))
+            _aes_baked_round
+        .elseif aes_baked               // The last round does its own substitution, to undo the renaming
+            _aes_mix_all
         .else
             _aes_plain_round
         .endif

@@ -135,15 +135,18 @@
 .macro _aes_cached_round routine
     .set aes_key, AES_CACHED_KEY
     .set aes_y, 0
-    .set aes_was_baked, aes_baked
-    .set aes_baked, 0
     .if aes_fused
         _aes_lead_row
         _aes_fused_round 1
+    .elseif aes_baked
+        .set aes_baked, 0               // This one key is in memory
+        _aes_substitute_all
+        .set aes_baked, 1
+        .set aes_key, 16 * (AES_RESUMED_ROUNDS - 1)
+        _aes_baked_round
     .else
         _aes_ctr_round \routine
     .endif
-    .set aes_baked, aes_was_baked
 .endm
 
 // Between blocks, CONTEXT points at the key where the core resumes.

@@ -97,6 +97,7 @@
     movw    ZL, 22
     .set aes_w, 0
     .rept aes_key_words
+        _step   io
         _each 4, ld AES_WORD(aes_w, n), Z+
         .if aes_w < 4
             _aes_store_word aes_w

@@ -89,8 +89,8 @@
     _step   add_key
     .set aes_reach, aes_key + (\index) - aes_y
     .if aes_baked
-        _aes_baked_byte aes_byte, (aes_key + (\index))
-        ldi     \dst, aes_byte
+        _aes_baked_byte .Laes_byte, (aes_key + (\index))
+        ldi     \dst, .Laes_byte
     .elseif aes_reach & ~63
         .error "this round key is out of Y's reach"
     .else

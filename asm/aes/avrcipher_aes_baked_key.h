@@ -46,7 +46,7 @@
     .set .Laes_last, 0
     .irp byte, \key
         .if (\byte) & ~0xff
-            .error "a baked AES key is a list of bytes, such as 0x2b,0x7e,...; one of them is out of range"
+            .error "out of range: a baked AES key is a list of bytes (0x2b,0x7e,...)"
         .endif
         .set .Laes_last, ((.Laes_last >> 8) & 0xffffff) | ((\byte) << 24)
         _aes_with_word (aes_given / 4), _aes_write_word
