@@ -50,7 +50,7 @@
 
 // result = G(word). Adding the word's debt to two indexes costs as much as settling it, and passes it
 // on to the result, where it may cancel a later step number. The bits of `deferring` pick the steps
-// that do so. Any choice gives the same answer; those below were the cheapest in a search of them.
+// that do so. Any choice gives the same answer; harness/search/skipjack_numbers.py finds the cheapest.
 .macro _skipjack_g_into result, word, step
     .if !((deferring >> (\step)) & 1)
         _skipjack_settle \word
@@ -155,7 +155,7 @@
 .endm
 
 _table skipjack_f, flash_page, _skipjack_f_bytes
-_skipjack_fast avrcipher_skipjack_fast_encrypt, 0, 0x18896
-_skipjack_fast avrcipher_skipjack_fast_decrypt, 1, 0x1889c
+_skipjack_fast avrcipher_skipjack_fast_encrypt, 0, 0x8816
+_skipjack_fast avrcipher_skipjack_fast_decrypt, 1, 0x881c
 
 #endif

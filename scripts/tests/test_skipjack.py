@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 
 import pytest
 
@@ -9,6 +10,7 @@ from avrcipher.catalogue import chips, ciphers
 from avrcipher.simulate import bench
 from avrcipher.simulate.block import BlockCipher, random_inputs
 from avrcipher.testing import build
+from support import ROOT
 
 CHIP = chips.chip(chips.DEFAULT)
 
@@ -52,3 +54,12 @@ def test_any_choice_of_deferring_steps_is_correct_and_these_are_slower(direction
     shipped.verify(random_inputs(shipped.kernel, 1))
     for steps in (0, 0xFFFFFFFF, chance.getrandbits(32), chance.getrandbits(32)):
         assert cycles_when_deferring(steps, direction, tmp_path) > shipped.calls[direction][0].cycles
+
+
+@pytest.mark.parametrize("direction", ["encrypt", "decrypt"])
+def test_the_search_prices_the_shipped_choice_exactly(direction):
+    search = runpy.run_path(str(ROOT / "harness" / "search" / "skipjack_numbers.py"))["search"]
+    cycles, _ = search(sorted(range(1, 33), reverse=direction == "decrypt"))
+    measured = bench.measure_blocks((ciphers.kernel("skipjack", "fast"), CHIP))
+    word_xors = 2 * 2 * (8 + 1)  # In each half, eight in rule A and one in rule B
+    assert [row.steps["mix"] for row in measured if row.function == direction] == [word_xors + cycles]
