@@ -22,7 +22,6 @@ static void fill_with_junk(sim *view, unsigned from, unsigned end, uint64_t *see
         memcpy(view->data + at, &junk, end - at < 8 ? end - at : 8);
     }
     memset(view->secret + from, 0, end - from);
-    memset(view->access + from, 0, end - from);
 }
 
 void sim_scramble(sim *view, uint16_t from, uint16_t sp, uint64_t seed)
@@ -30,6 +29,7 @@ void sim_scramble(sim *view, uint16_t from, uint16_t sp, uint64_t seed)
     machine *m = (machine *)view;
     fill_with_junk(view, 0, 32, &seed);
     fill_with_junk(view, from, view->ram_end + 1u, &seed);
+    memset(view->access + from, 0, view->ram_end + 1u - from);
     view->data[1] = 0;
 
     const uint64_t junk = splitmix(&seed);

@@ -73,7 +73,7 @@ static bool store_anywhere(machine *m, uint32_t address)
     const sim *view = &m->view;
     if (!m->in_call || !(view->access[address] & SIM_WRITE))
         return machine_fault(m, "secret_address", "a store's address depends on a secret, outside any buffer");
-    while (view->access[address - 1] & SIM_WRITE)
+    while (address && view->access[address - 1] & SIM_WRITE)
         address--;
     for (; view->access[address] & SIM_WRITE; address++)
         view->secret[address] = ALL;

@@ -45,7 +45,7 @@ def run(program: str, arguments: Sequence[str | Path], stdin: str = "") -> str:
         return done.stdout
     if re.search(r"(avr/(io|common)|stdint)\.h: No such file|cannot find crt", done.stderr):
         raise missing("the C library", _PACKAGES.get(program, "avr-libc"))
-    lines = done.stderr.splitlines()
+    lines = [line for line in done.stderr.splitlines() if not line.startswith("collect2")]
     complaints = [line for line in lines if re.search(r"error|undefined|multiple|truncated", line, re.I)]
     raise BuildError(f"{program} failed: {(complaints or lines or ['no message'])[0].strip()}", done.stderr)
 

@@ -69,6 +69,12 @@ def test_an_opcode_that_the_chip_lacks_is_refused(assemble, mcu, opcode, name):
         assemble(f".word {opcode}\nret", mcu=mcu).call("f")
 
 
+def test_mapped_registers_and_ports_can_be_allowed(assemble):
+    program = assemble("sts 24, r22\nout 0x05, r1\nret")
+    program.allow_writes()
+    assert program.call("f", u8(1), u8(2), returns=u8).value == 2
+
+
 def test_rampz_must_be_restored(assemble):
     with pytest.raises(Fault, match="RAMPZ"):
         assemble("in r0, 0x3b\ninc r0\nout 0x3b, r0\nret", mcu="atmega2560").call("f")

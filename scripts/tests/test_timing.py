@@ -96,7 +96,8 @@ def test_the_chip_table_is_right(chip, assemble, tmp_path, capfd):
 def test_flash_and_ram_are_counted_in_their_parts(tmp_path):
     source = tmp_path / "parts.S"
     source.write_text(
-        '.section .progmem.gcc_t,"a"\n.balign 256\nt: .skip 256\n.data\nd: .skip 10\n.section .bss\nb: .skip 7\n'
+        '.section .progmem.gcc_t,"a"\n.balign 256\nt: .skip 256\n'
+        ".data\nd: .skip 10\n.section .bss\nb: .skip 7\n"
         ".text\n.global f\nf: ldi r31, hi8(t)\nlds r0, d\nlds r0, b\nret\n"
         '.section .text.unused,"ax"\nnop\n'
     )

@@ -74,8 +74,8 @@ class Program:
         self._runner.access[span] = access * (span.stop - span.start)
 
     def allow_writes(self, *names: str) -> None:
-        """Let calls write these variables; with no name, all static data and the I/O registers."""
-        everything = [slice(32, self._runner.static_end)]
+        """Let calls write these variables; with no name, all static data, I/O and the mapped registers."""
+        everything = [slice(0, self._runner.static_end)]
         for span in [self._variable(name) for name in names] or everything:
             self._allow(span, _READ_WRITE)
 
