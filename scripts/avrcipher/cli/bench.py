@@ -7,7 +7,7 @@ from avrcipher.catalogue import chips, ciphers
 from avrcipher.cli import common
 from avrcipher.report import comparisons, measured
 from avrcipher.results import expressions
-from avrcipher.simulate import bench
+from avrcipher.simulate import bench, throughput
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,4 +37,6 @@ def run(options: argparse.Namespace) -> int:
         common.print_tables([measured.functions(rows)])
     else:
         common.print_tables([*measured.summary(rows), comparisons.targets(expressions.index(rows))])
+        if not options.ciphers:
+            print(f"\nThe runner: {throughput.measure()}")
     return 0
