@@ -16,6 +16,7 @@ need "gcc-avr binutils-avr" command -v avr-gcc
 need avr-libc avr-gcc -mmcu=atmega328p -include avr/io.h -E -xc -
 need "gcc libc6-dev" cc -include stdio.h -E -xc -
 need "simavr libsimavr-dev libelf-dev pkg-config" pkg-config --cflags --libs simavr
+need openssl command -v openssl
 [ -x .venv/bin/pip ] || need "python3 python3-venv" python3 -c "import ensurepip, venv"
 if [ "${1-}" = --all ]; then
     need arduino-builder command -v arduino-builder

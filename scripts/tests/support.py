@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -41,3 +42,8 @@ def link_firmware(output, mcu, *arguments):
 def run_firmware(path, mcu, *functions, **options):
     """Run an ELF from reset. The result has .serial, .ended and .functions."""
     return firmware.run(elf.load(path), chips.chip(mcu), functions, **options)
+
+
+def blocks(page, language):
+    """The fenced code blocks of a Markdown page."""
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)

@@ -1,6 +1,7 @@
 """The release archives, used as their users would: Arduino, Make and CMake."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from avrcipher import __version__, paths
 from avrcipher.build import dist, elf
-from support import ROOT, link_firmware, needs, run_firmware, sh
+from support import ROOT, blocks, link_firmware, needs, run_firmware, sh
 
 SKETCH = ROOT / "docs/examples/SealedMessage"
 BOARDS = {"atmega328p": "arduino:avr:uno", "atmega2560": "arduino:avr:mega:cpu=atmega2560"}
@@ -55,10 +56,22 @@ def opened(firmware, mcu):
 
 
 @needs("arduino-builder")
-@pytest.mark.parametrize("mcu", BOARDS)
-def test_the_arduino_library_seals_a_message_that_python_opens(unpacked, mcu):
-    sketch = unpacked / "arduino/avrcipher/examples/SealedMessage/SealedMessage.ino"
-    firmware = arduino_build(sketch, mcu, unpacked / "arduino")
+@pytest.mark.parametrize(("mcu", "route"), [("atmega328p", "README"), ("atmega2560", "zip")])
+def test_the_arduino_library_seals_a_message_that_python_opens(unpacked, mcu, route):
+    sketch, libraries = (
+        unpacked / "arduino/avrcipher/examples/SealedMessage/SealedMessage.ino",
+        unpacked / "arduino",
+    )
+    if route == "README":
+        sh(
+            "sh",
+            "-ec",
+            blocks(ROOT / "README.md", "sh")[1],
+            cwd=ROOT,
+            env={**os.environ, "HOME": str(unpacked / "me")},
+        )
+        sketch, libraries = SKETCH / sketch.name, unpacked / "me/Arduino/libraries"
+    firmware = arduino_build(sketch, mcu, libraries)
     assert opened(firmware, mcu) == "Hello, AVR\n"
     linked = [
         each.name for each in elf.load(firmware).symbols if each.size and each.name.startswith("avrcipher")
