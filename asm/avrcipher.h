@@ -37,13 +37,26 @@
 
 #include "avrcipher_modes.h"
 
+// The macros below write the declarations in the ciphers' headers. They are not for applications.
+
 #ifdef AVRCIPHER_PROFILE
-#define AVRCIPHER_PROFILE_OR(fallback) AVRCIPHER_PROFILE
+#define AVRCIPHER_PROFILE_OR(fallback) AVRCIPHER_BARE(AVRCIPHER_PROFILE)
 #else
 #define AVRCIPHER_PROFILE_OR(fallback) fallback
 #endif
 
-// The macros below write the declarations in the ciphers' headers. They are not for applications.
+// A profile's name without the comment that may follow it. The Arduino build preprocesses a sketch
+// with comments kept inside macros, and a comment cannot be pasted into a name.
+#define AVRCIPHER_BARE(profile) AVRCIPHER_BARE_OF(profile)
+#define AVRCIPHER_BARE_OF(profile) AVRCIPHER_SECOND(AVRCIPHER_BARE_##profile, profile, )
+#define AVRCIPHER_BARE_fast , fast,
+#define AVRCIPHER_BARE_turbo , turbo,
+#define AVRCIPHER_BARE_compact , compact,
+#define AVRCIPHER_BARE_small , small,
+#define AVRCIPHER_BARE_merged , merged,
+#define AVRCIPHER_SECOND(...) AVRCIPHER_SECOND_OF(__VA_ARGS__)
+#define AVRCIPHER_SECOND_OF(first, second, ...) second
+#define AVRCIPHER_EXPANDED(macro, cipher, profile) macro(cipher, profile)
 
 // Opens a cipher's declarations.
 #define AVRCIPHER_CIPHER(cipher, block) \
@@ -73,13 +86,15 @@
 
 // The short names. They are declarations bound to the real symbols, so they cost nothing, and a
 // profile that this cipher lacks is an error only where its names are used.
-#define AVRCIPHER_SHORT_NAMES(cipher, profile) AVRCIPHER_SHORT_NAMES_OF(cipher, profile)
+#define AVRCIPHER_SHORT_NAMES(cipher, profile) \
+    AVRCIPHER_EXPANDED(AVRCIPHER_SHORT_NAMES_OF, cipher, AVRCIPHER_BARE(profile))
 #define AVRCIPHER_SHORT_NAMES_OF(cipher, profile) \
     AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile) \
     AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_decrypt, avrcipher_##cipher##_##profile##_decrypt) \
     AVRCIPHER_DECRYPT_MODES(avrcipher_##cipher, avrcipher_##cipher, avrcipher_##cipher##_##profile)
 
-#define AVRCIPHER_SHORT_ENCRYPT_NAMES(cipher, profile) AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile)
+#define AVRCIPHER_SHORT_ENCRYPT_NAMES(cipher, profile) \
+    AVRCIPHER_EXPANDED(AVRCIPHER_SHORT_ENCRYPT_NAMES_OF, cipher, AVRCIPHER_BARE(profile))
 #define AVRCIPHER_SHORT_ENCRYPT_NAMES_OF(cipher, profile) \
     AVRCIPHER_SHORT_DIRECTION(avrcipher_##cipher##_encrypt, avrcipher_##cipher##_##profile##_encrypt) \
     AVRCIPHER_ENCRYPT_MODES(avrcipher_##cipher, avrcipher_##cipher, avrcipher_##cipher##_##profile)

@@ -101,6 +101,14 @@ def test_all_headers_compile_together_and_define_only_prefixed_macros(tmp_path, 
     assert added and all(line.startswith("#define AVRCIPHER_") for line in added)
 
 
+@pytest.mark.parametrize("macro", ["AVRCIPHER_PROFILE", "AVRCIPHER_AES128_PROFILE"])
+def test_a_comment_may_follow_the_profile_where_comments_are_kept(tmp_path, macro):
+    includes = "".join(f'#include "avrcipher_{name}.h"\n' for name in ("aes128", "curupira2_192"))
+    (tmp_path / "sketch.cpp").write_text(f"#define {macro} small  // To save flash\n{includes}")
+    text = sh("avr-gcc", "-mmcu=atmega328p", "-E", "-CC", f"-I{paths.ASM}", tmp_path / "sketch.cpp")
+    assert "struct avrcipher_aes128_small_encrypt_ctx avrcipher_aes128_encrypt_ctx" in text
+
+
 def cmac_program(stem):
     return f"""{PRINT}
     int main(void) {{
