@@ -13,14 +13,17 @@
 #if defined(__ASSEMBLER__) && defined(__AVR__)
 #if __has_include("avrcipher_asm.h")    // Copied flat into a project
 #include "avrcipher_asm.h"
-#include "avrcipher_rijndael_key.h"
 #else
 #include "../include/avrcipher_asm.h"
-#include "../rijndael/avrcipher_rijndael_key.h"
 #endif
 #endif
 
 #ifdef AVRCIPHER_ASM
+#if __has_include("avrcipher_rijndael_key.h")
+#include "avrcipher_rijndael_key.h"
+#else
+#include "../rijndael/avrcipher_rijndael_key.h"
+#endif
 
 .set FACTOR4, 54
 .set FACTOR5, 113
