@@ -2,6 +2,7 @@
 """Our figures beside something else: targets, peers, lower bounds, and the kernels without a trick."""
 
 from avrcipher.catalogue import chips
+from avrcipher.report.measured import warning
 from avrcipher.report.table import Cell, Table
 from avrcipher.results import expressions, yardsticks
 from avrcipher.results.expressions import Index
@@ -39,7 +40,7 @@ def targets(rows: Index) -> Table:
             )
     note = "Cycles a call; for a mode, cycles a byte over 1024 bytes; for flash, bytes of code and tables."
     columns = ["cipher", "profile", "metric", "peer", "must", "goal", "ours", "met"]
-    return Table(f"Targets on {chips.DEFAULT}", columns, lines, note)
+    return Table(f"Targets on {chips.DEFAULT}", columns, lines, note + warning(lines))
 
 
 def peers() -> Table:
@@ -65,7 +66,7 @@ def headline(rows: Index) -> Table:
     ]
     columns = ["cipher", "profile", "encrypt", "best peer", "decrypt", "flash", "static RAM", "context"]
     note = f"Cycles of one call from C on the {chips.DEFAULT}. Bytes are for key set-up and encryption."
-    return Table("Headline figures", columns, lines, note)
+    return Table("Headline figures", columns, lines, note + warning(lines))
 
 
 def bounds(rows: Index) -> list[Table]:
@@ -97,15 +98,12 @@ def tricks(rows: Index) -> Table:
     ):
         for cipher in _TRICK_CIPHERS:
             before, after = (figure(rows, cipher, profile, "encrypt") for profile in (without, with_it))
-            small, large = (
-                figure(rows, cipher, profile, "encrypt", "flash") for profile in (without, with_it)
-            )
-            if before and after and small and large:
+            if before and after:
                 verdict = "pays" if after < before else "loses"
-                lines.append([trick, cipher, before, after, after - before, large - small, verdict])
+                lines.append([trick, cipher, before, after, after - before, verdict])
             else:
-                lines.append([trick, cipher, None, None, None, None, "does not apply"])
-    columns = ["trick", "cipher", "cycles without", "cycles with", "change", "change in flash", "verdict"]
+                lines.append([trick, cipher, None, None, None, "does not apply"])
+    columns = ["trick", "cipher", "cycles without", "cycles with", "change", "verdict"]
     return Table("The three tricks", columns, lines, f"One encryption on the {chips.DEFAULT}.")
 
 
@@ -124,5 +122,5 @@ def estimates(rows: Index) -> Table:
         "Estimated cycles on the current cores",
         ["cipher", "profile", "function", "classic", "AVRxt estimate"],
         lines,
-        note,
+        note + warning(lines),
     )

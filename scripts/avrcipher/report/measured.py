@@ -4,10 +4,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from avrcipher.catalogue import ciphers
 from avrcipher.report.table import Cell, Table
 from avrcipher.simulate.rows import STEPS, Row
 
 _FLASH = "Flash is code plus tables, in bytes, without padding."
+
+
+def warning(lines: Sequence[Sequence[Cell]]) -> str:
+    """A sentence for a table's note that names the broken ciphers in its first column."""
+    shown = {line[0] for line in lines}
+    broken = [
+        name for name, cipher in ciphers.ciphers().items() if name in shown and cipher.status == "broken"
+    ]
+    return f" Broken, and not for use: {', '.join(broken)}." if broken else ""
 
 
 def _by_kernel(rows: Iterable[Row]) -> Iterator[tuple[str, str, dict[str, Row]]]:
@@ -48,7 +58,7 @@ def kernels(rows: Sequence[Row], mcu: str) -> Table:
     columns = ["cipher", "profile", "enc init", "encrypt", "dec init", "decrypt", "flash enc", "flash both"]
     columns += ["sram", "context", "stack", "does not fit"]
     width = len(columns) if any(line[-1] for line in lines) else -1
-    note = f"Cycles of one call, through its ret. {_FLASH}"
+    note = f"Cycles of one call, through its ret. {_FLASH}{warning(lines)}"
     return Table(f"Block ciphers on {mcu}", columns[:width], [line[:width] for line in lines], note)
 
 
@@ -67,7 +77,12 @@ def modes(rows: Sequence[Row], mcu: str) -> Table:
         stack = max((row.stack for row in group if row.stack), default=None)
         lines.append([*name, *map(speeds.get, lengths), group[0].flash, group[0].sram, stack])
     columns = ["cipher", "profile", "mode", *(f"{length} B" for length in lengths), "flash", "sram", "stack"]
-    return Table(f"Modes on {mcu}", columns, lines, f"Cycles a byte of one call, with the key set. {_FLASH}")
+    return Table(
+        f"Modes on {mcu}",
+        columns,
+        lines,
+        f"Cycles a byte of one call, with the key set. {_FLASH}{warning(lines)}",
+    )
 
 
 def summary(rows: Sequence[Row]) -> list[Table]:
@@ -89,4 +104,6 @@ def steps(rows: Sequence[Row]) -> Table:
     lines: list[list[Cell]] = [
         [row.cipher, row.profile, row.function, *map(spent.get, names), row.cycles] for row, spent in profiled
     ]
-    return Table("Cycles by step", ["cipher", "profile", "function", *names, "total"], lines)
+    return Table(
+        "Cycles by step", ["cipher", "profile", "function", *names, "total"], lines, warning(lines).strip()
+    )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _OURS, _THEIRS, _MUTED = "#0b62a4", "#b4530a", "#666666"
+_SIDES = [((6, -3), "left"), ((-6, -3), "right"), ((0, -12), "center"), ((2, 6), "right"), ((0, 6), "center")]
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,29 @@ class Plot:
         return output.getvalue()
 
 
+def _label(axes: "Axes", points: list[tuple[str, int, int, str]]) -> None:
+    """Name each point, longest name first, on the side where that covers the least."""
+    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
+    centres = [axes.transData.transform(point[1:3]) for point in points]
+    boxes: list[Any] = []
+    for name, x, y, colour in sorted(points, key=lambda point: -len(point[0])):
+        tried = [
+            axes.annotate(name, (x, y), offset, textcoords="offset points", ha=side, color=colour, size=8)
+            for offset, side in _SIDES
+        ]
+        extents = {label: label.get_window_extent() for label in tried}
+        best = min(
+            tried,
+            key=lambda t: extents[t].count_overlaps(boxes) + extents[t].padded(3).count_contains(centres),
+        )
+        boxes.append(extents.pop(best))
+        for label in extents:
+            label.remove()
+
+
 def _draw_trade_off(axes: "Axes", series: dict[str, list[tuple[str, int, int]]]) -> None:
-    for (legend, points), colour, marker in zip(
-        series.items(), (_OURS, _OURS, _THEIRS, _THEIRS), "o^o^", strict=True
-    ):
+    colours = (_OURS, _OURS, _THEIRS, _THEIRS)
+    for (legend, points), colour, marker in zip(series.items(), colours, "o^o^", strict=True):
         axes.scatter(
             [p[1] for p in points], [p[2] for p in points], color=colour, marker=marker, label=legend, s=24
         )
@@ -74,27 +94,14 @@ def _draw_trade_off(axes: "Axes", series: dict[str, list[tuple[str, int, int]]])
         axis.set_ticks(ticks, [str(tick) for tick in ticks])
         axis.set_ticks([], minor=True)
     axes.legend(frameon=False)
-    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
-    taken = [axes.transData.transform(point[1:]) for points in series.values() for point in points]
-    boxes: list[Any] = []
-    for points, colour in zip(series.values(), (_OURS, _OURS, _THEIRS, _THEIRS), strict=True):
-        for name, *place in points:
-            # Take the first side on which the label covers no other label or point.
-            for dx, dy, across in ((6, -3, "left"), (-6, -3, "right"), (0, 6, "center"), (0, -12, "center")):
-                label = axes.annotate(
-                    name,
-                    (place[0], place[1]),
-                    (dx, dy),
-                    textcoords="offset points",
-                    ha=across,
-                    color=colour,
-                    size=8,
-                )
-                box = label.get_window_extent()
-                if dy == -12 or not (box.count_overlaps(boxes) or box.padded(4).count_contains(taken)):
-                    break
-                label.remove()
-            boxes.append(box)
+    _label(
+        axes,
+        [
+            (*point, colour)
+            for points, colour in zip(series.values(), colours, strict=True)
+            for point in points
+        ],
+    )
 
 
 def trade_off(rows: expressions.Index) -> Plot:
