@@ -146,7 +146,7 @@ def damaged_klein(tmp_path):
 
 
 def test_one_wrong_table_byte_fails_the_comparison_with_the_reference(damaged_klein):
-    kernel = damaged_klein(".byte gf_entry", ".byte gf_entry ^ (1 & (gf_index == 0x5a))")
+    kernel = damaged_klein(".byte squared", ".byte squared ^ (1 & (squared == 0x5a))")
     with pytest.raises(WrongAnswer, match="klein64 fast encrypt on atmega328p gives"):
         bench.measure((kernel, chips.chip("atmega328p")))
 

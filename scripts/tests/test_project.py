@@ -63,6 +63,7 @@ def test_the_commands_in_the_docs_run(cli, tmp_path, monkeypatch):
         '__attribute__((noinline)) void step(void) { __asm__("nop"); }\n'
         "int main(void) { step(); return 0; }\n"
     )
+    (tmp_path / "asm").symlink_to(paths.ASM)
     link_firmware("firmware.elf", "atmega328p", "main.c")
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
     lines += re.findall(r"(?m)^\| `(avrcipher .*?)`", PAGES[0].read_text())
