@@ -58,6 +58,16 @@ static void listen_to_uarts(machine *m)
     }
 }
 
+// simavr's USB endpoints abort the process on writes that a chip would take. With no host attached
+// they have nothing to do, so their registers, UEINTX to UEINT, become plain memory.
+static void unplug_usb(avr_t *avr)
+{
+    for (const avr_io_t *module = avr->io_port; module; module = module->next)
+        if (module->kind && strcmp(module->kind, "usb") == 0)
+            for (unsigned address = 0xe8; address <= 0xf4; address++)
+                memset(&avr->io[AVR_DATA_TO_IO(address)], 0, sizeof *avr->io);
+}
+
 sim *sim_open(const char *mcu, unsigned features, uint32_t hertz, const uint8_t *image, uint32_t start,
               uint32_t length)
 {
@@ -93,6 +103,7 @@ sim *sim_open(const char *mcu, unsigned features, uint32_t hertz, const uint8_t 
         .lowest_sp = avr->ramend,
     };
     listen_to_uarts(m);
+    unplug_usb(avr);
     return &m->view;
 }
 

@@ -219,6 +219,12 @@ def test_damaged_firmware_ends_with_a_named_error_or_a_result(firmware, tmp_path
     assert outcomes >= {"calls", 2, 3}
 
 
+def test_usb_registers_cannot_abort_the_host(firmware):
+    path = firmware("int main(void) { UEDATX = 1; UENUM = 7; UEDATX = 1; return 0; }", mcu="atmega32u4")
+    command = ["measure", path, "--mcu", "atmega32u4", "--function", "main", "--json"]
+    assert sh(sys.executable, "-m", "avrcipher", *command).startswith("{")
+
+
 def test_memory_stays_flat_as_a_run_grows(firmware):
     path = firmware(f"{KEEP} void f(void) {{ UDR0 = 1; }} int main(void) {{ UCSR0B = 8; for (;;) f(); }}")
     probe = (
