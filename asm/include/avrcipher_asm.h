@@ -9,13 +9,13 @@
 #if defined(__ASSEMBLER__) && defined(__AVR_HAVE_MOVW__) && defined(__AVR_HAVE_LPMX__)
 #define AVRCIPHER_ASM
 
-// Addresses of SREG, SP and RAMPZ. Only classic cores keep RAMPZ in the device header, which
-// avr-libc lacks for the newest chips.
-#if defined(__AVR_HAVE_ELPM__) && __AVR_ARCH__ < 100
-#include <avr/io.h>
-#else
+// SREG and SPL. avr-libc has no device header for the newest chips, and its common one lacks RAMPZ and
+// SPH, but every core that has those keeps them at the same distance from SPL.
 #include <avr/common.h>
-#endif
+#define AVRCIPHER_SREG _SFR_IO_ADDR(SREG)
+#define AVRCIPHER_SPL _SFR_IO_ADDR(SPL)
+#define AVRCIPHER_SPH (AVRCIPHER_SPL + 1)
+#define AVRCIPHER_RAMPZ (AVRCIPHER_SPL - 2)
 
 // Registers are numbers throughout, so that expressions can rename them.
 #undef XL

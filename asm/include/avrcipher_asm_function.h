@@ -99,9 +99,9 @@ avrcipher_step.\name\().\@:
 
 // Copy SP to the register pair at `pair`. The last byte pushed is at offset 1.
 .macro _get_sp pair
-    in      \pair, _SFR_IO_ADDR(SPL)
+    in      \pair, AVRCIPHER_SPL
 #ifdef AVRCIPHER_WIDE_SP
-    in      (\pair) + 1, _SFR_IO_ADDR(SPL) + 1
+    in      (\pair) + 1, AVRCIPHER_SPH
 #else
     clr     (\pair) + 1
 #endif
@@ -110,16 +110,16 @@ avrcipher_step.\name\().\@:
 // Set SP from a register pair, so that no interrupt sees half of it. Clobbers `scratch`.
 .macro _set_sp pair, scratch=0
 #if !defined(AVRCIPHER_WIDE_SP)
-    out     _SFR_IO_ADDR(SPL), \pair
+    out     AVRCIPHER_SPL, \pair
 #elif __AVR_ARCH__ >= 100               // Writing SPL holds interrupts off until SPH is written
-    out     _SFR_IO_ADDR(SPL), \pair
-    out     _SFR_IO_ADDR(SPL) + 1, (\pair) + 1
+    out     AVRCIPHER_SPL, \pair
+    out     AVRCIPHER_SPH, (\pair) + 1
 #else                                   // One more instruction runs after SREG enables interrupts
-    in      \scratch, _SFR_IO_ADDR(SREG)
+    in      \scratch, AVRCIPHER_SREG
     cli
-    out     _SFR_IO_ADDR(SPL) + 1, (\pair) + 1
-    out     _SFR_IO_ADDR(SREG), \scratch
-    out     _SFR_IO_ADDR(SPL), \pair
+    out     AVRCIPHER_SPH, (\pair) + 1
+    out     AVRCIPHER_SREG, \scratch
+    out     AVRCIPHER_SPL, \pair
 #endif
 .endm
 

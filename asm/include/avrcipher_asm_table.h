@@ -77,10 +77,10 @@
 #ifdef __AVR_HAVE_ELPM__
     .ifnc \place, sram_page
         _step   saves
-        in      \scratch, _SFR_IO_ADDR(RAMPZ)
+        in      \scratch, AVRCIPHER_RAMPZ
         push    \scratch
         ldi     \scratch, hh8(avrcipher_\what\()_\place)
-        out     _SFR_IO_ADDR(RAMPZ), \scratch
+        out     AVRCIPHER_RAMPZ, \scratch
     .endif
 #endif
 .endm
@@ -91,7 +91,7 @@
     .ifnc \place, sram_page
         _step   saves
         pop     \scratch
-        out     _SFR_IO_ADDR(RAMPZ), \scratch
+        out     AVRCIPHER_RAMPZ, \scratch
     .endif
 #endif
 .endm

@@ -122,3 +122,9 @@ def link(
             raise DoesNotFit(reason)
 
     return elf.load(cache.product(key, "program.elf", make))
+
+
+def bare(mcu: str, inputs: Sequence[Path]) -> None:
+    """Link with no start-up code, for a core that cannot be run, to show that every symbol resolves."""
+    with tempfile.TemporaryDirectory() as folder:
+        tools.run("avr-gcc", [f"-mmcu={mcu}", "-nostartfiles", *inputs, "-o", Path(folder, "elf")])

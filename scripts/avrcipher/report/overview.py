@@ -122,6 +122,7 @@ def support_table(surveyed: Sequence[support.Support]) -> Table:
     ]
     note = (
         "Executed: under simavr, with every check; the count leaves out kernels too large for the chip. "
-        "Assembled only: simavr lacks the core. Refused: the header stops with one error, as it does off AVR."
+        "Assembled only: built and linked, but simavr lacks the core. Refused: "
+        "the header stops with one error, as it does off AVR."
     )
     return Table("Chip support", ["chips", "-mmcu", "status", "kernels"], lines, note)

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from avrcipher import paths
-from avrcipher.build import kernels
+from avrcipher.build import kernels, link
 from avrcipher.catalogue import chips, ciphers
 from avrcipher.errors import BuildError, DoesNotFit
 from avrcipher.simulate.block import BlockCipher, random_inputs
@@ -27,7 +27,7 @@ class Support(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mcu: str
     status: Literal["executed", "assembled only", "refused"]
     kernels: int
-    """How many shipped kernels ran in at least one direction, or assembled."""
+    """How many shipped kernels ran in at least one direction, or assembled and linked."""
 
 
 def _runs(kernel: ciphers.Kernel, chip: chips.Chip) -> bool:
@@ -52,5 +52,5 @@ def survey(mcu: str) -> Support:
             raise
         return Support(mcu, "refused", 0)
     for kernel in shipped:
-        kernels.keyed_object(kernel, mcu, *random_inputs(kernel, 8)[0])
+        link.bare(mcu, [kernels.keyed_object(kernel, mcu, *random_inputs(kernel, 8)[0])])
     return Support(mcu, "assembled only", len(shipped))
