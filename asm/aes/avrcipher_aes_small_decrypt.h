@@ -140,10 +140,12 @@
 .Llast\@:
     _step   io
     ldi     COUNT, (-16) & 0xff
-.Lpop\@:                                // Store the state, then drop the key
+.Lpop\@:                                // Store the state, then drop the key, and wipe both
     pop     TEMP
     sbrc    COUNT, 7
     st      Y+, TEMP
+    push    ZERO
+    pop     TEMP
     inc     COUNT
     cpi     COUNT, \key_bytes
     brne    .Lpop\@

@@ -6,6 +6,7 @@
 //   SP + 16 - i   state byte i        SP + 32 - i   its copy        SP + 32 + key_bytes - i   key byte i
 //
 // With the copy beside it, no row of the state wraps round, so ShiftRows is four fixed displacements.
+// The last round key gives the key away, and so does the last state, so the frame is wiped.
 #ifdef __ASSEMBLER__
 
 .set EVEN, 20                           // r20, r21: rows 0 and 2 of a column
@@ -117,8 +118,8 @@
 .endm
 
 // The last ShiftRows and AddRoundKey, into the output at r23:r22. Expects X just above the round key.
-// Y goes from SP + 1 to SP - 15.
-.macro _aes_small_output
+// Y goes from SP + 1 to SP - 15. With `wipe`, it clears the round key as it goes.
+.macro _aes_small_output wipe=0
     _step   io
     movw    ZL, 22
     ldi     COUNT, AES_SMALL_FOUR_BY_FOUR
@@ -131,6 +132,9 @@
     ld      TEMP, -X
     eor     SUM, TEMP
     _step   io
+    .if \wipe
+        st      X, ZERO
+    .endif
     st      Z+, SUM
     _aes_small_count_four .Lbyte\@
     brge    .Lcolumn\@
@@ -176,7 +180,13 @@
 .Llast\@:
     movw    XL, YL
     adiw    XL, 48
-    _aes_small_output
+    _aes_small_output 1
+    _step   saves
+.Lwipe\@:                               // Both copies of the state, which lie below X
+    st      -X, ZERO
+    st      -X, ZERO
+    subi    COUNT, (AES_SMALL_FOUR_BY_FOUR + 16 * 4) / 16
+    brne    .Lwipe\@
     _frame_close 15 + 48
     _tables_close flash_packed
     movw    YL, 18
@@ -205,8 +215,15 @@
     rjmp    .Lround\@
 .Llast\@:
     _aes_small_output
-    _frame_close 15 + 32 + \key_bytes
+    _step   saves
     clr     ZERO
+    adiw    YL, 16
+    ldi     COUNT, 32 + \key_bytes
+.Lwipe\@:
+    st      Y+, ZERO
+    dec     COUNT
+    brne    .Lwipe\@
+    _frame_close -1
     _tables_close flash_packed
     _restore YL, YH
     ret

@@ -95,3 +95,16 @@ def test_an_interrupt_at_every_instruction_on_every_chip(kernel):
                 assert chips.chip(mcu).flash <= 8192
                 continue
             assert all(call.interrupts > call.cycles / 4 for call in cipher.calls[direction])
+
+
+@pytest.mark.parametrize(
+    "kernel", [k for k in ciphers.shipped() if k.cipher.status == "recommended"], ids=name
+)
+def test_aes_leaves_nothing_secret_on_the_stack(kernel):
+    ((key, block),) = random_inputs(kernel, 1)
+    for direction in kernel.directions:
+        cipher = BlockCipher(kernel, home_chip(kernel), direction)
+        for step, given in ((cipher.set_key, key), (cipher.transform, block)):
+            step(given, scatter=False)
+            runner = cipher.program._runner
+            assert not any(runner.secret[runner.sim.lowest_sp + 1 :])

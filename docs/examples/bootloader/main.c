@@ -35,7 +35,7 @@ static __attribute__((noinline)) void install(void)
     }
 }
 
-// The application can read all of RAM, and both the context and the kernel's own stack held round keys.
+// The application can read all of RAM, and the stack held the context and the plaintext.
 static __attribute__((noinline)) void wipe_stack(void)
 {
     uint8_t used[SPM_PAGESIZE + 128];
