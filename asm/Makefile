@@ -12,10 +12,16 @@ $(BUILD)/libavrcipher.a: $(OBJECTS)
 	@rm -f $@
 	@$(AVR_AR) rcs $@ $^
 
-$(BUILD)/%.o: %.S $(wildcard *.h */*.h)
+$(BUILD)/%.o: %.S $(wildcard *.h */*.h) $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(AVR_CC) -mmcu=$(MCU) $(CPPFLAGS) -c $< -o $@
 
-.PHONY: clean
+# Changes when the flags do, so that a new baked key is never taken for the old one.
+$(BUILD)/flags: always
+	@mkdir -p $(@D)
+	@echo $(AVR_CC) $(MCU) $(CPPFLAGS) | cksum >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+.PHONY: always clean
 clean:
 	rm -rf $(BUILD)

@@ -107,6 +107,17 @@ def test_the_static_library_with_make(unpacked, library):
     assert run_firmware(firmware, "attiny85", "avrcipher_aes128_fast_encrypt").ended == "exit"
 
 
+def test_make_rebuilds_for_a_new_baked_key_and_only_then(library):
+    for path in library.glob("*/*.S"):
+        if path.name != "avrcipher_aes128_baked.S":
+            path.unlink()
+    rebuilt = [
+        "avr-gcc" in sh("make", f"CPPFLAGS=-DAVRCIPHER_AES128_KEY={','.join(byte * 16)}", cwd=library)
+        for byte in "112"
+    ]
+    assert rebuilt == [True, False, True]
+
+
 @needs("cmake")
 def test_the_static_library_with_cmake(unpacked, library):
     (unpacked / "CMakeLists.txt").write_text(
