@@ -110,3 +110,14 @@ def test_secret_symbols_and_a_declared_exception(tmp_path, cli, symbol):
     command = ["measure", firmware, "--mcu", "atmega328p", "--function", "unlock", "--secret", symbol]
     assert cli(*command).refused(1, "secret_branch", "checker.c:8")
     assert cli(*command, "--declassify", "differs").status == 0
+
+
+@pytest.mark.parametrize("debug", ["-g", "-gdwarf-2"])
+def test_a_leak_inside_the_c_library_is_not_pinned_on_the_users_file(tmp_path, cli, debug):
+    source = tmp_path / "mine.c"
+    source.write_text(
+        "#include <string.h>\nchar key[8], guess[8];\nint main(void) { return memcmp(key, guess, 8); }\n"
+    )
+    firmware = link_firmware(tmp_path / "mine.elf", "atmega328p", debug, source)
+    done = cli("measure", firmware, "--mcu", "atmega328p", "--function", "main", "--secret", "key")
+    assert done.refused(1, "secret_branch", "memcmp+") and "mine.c" not in done.err

@@ -48,6 +48,8 @@ class Image:
     eeprom: bytes
     architecture: int
     device: str | None
+    stabs: bool
+    """Whether it has debug information in that old format."""
     symbols: tuple[Symbol, ...]
 
     @functools.cached_property
@@ -137,6 +139,7 @@ def _image(path: Path, elf: Any) -> Image:
         eeprom=b"\xff" * (eeprom_start - _EEPROM) + eeprom,
         architecture=elf["e_flags"] & 0x7F,
         device=_device(elf),
+        stabs=any(each.name == ".stab" and each["sh_size"] for each in elf.iter_sections()),
         symbols=_symbols(elf),
     )
 

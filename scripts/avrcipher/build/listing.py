@@ -27,11 +27,17 @@ def instructions(image: Image, start: int, end: int) -> dict[int, str]:
 
 def source_lines(image: Image, addresses: Sequence[int]) -> list[str | None]:
     """FILE:LINE for each address, or None where the program has no debug information."""
-    text = tools.run(
-        "avr-addr2line", ["-e", image.path.resolve()], "".join(f"{each:#x}\n" for each in addresses)
-    )
-    found = [re.match(r"[^?].*:[1-9]\d*", line) for line in text.splitlines()]
-    return [each[0] if each else None for each in found]
+    asked = "".join(f"{each:#x}\n" for each in addresses)
+    lines = tools.run("avr-addr2line", ["-f", "-e", image.path.resolve()], asked).splitlines()
+
+    def place(address: int, function: str, line: str) -> str | None:
+        # With stabs, which old compilers write for -g, code that has no lines gets the last one before it.
+        owner = image.by_name.get(function) if image.stabs else None
+        elsewhere = owner and owner.size and address >= owner.address + owner.size
+        found = re.match(r"[^?].*:[1-9]\d*", line)
+        return found[0] if found and not elsewhere else None
+
+    return list(map(place, addresses, lines[::2], lines[1::2]))
 
 
 def describe(image: Image, address: int) -> str:
