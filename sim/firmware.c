@@ -121,6 +121,14 @@ static void pass_time(machine *m, uint64_t cycles)
         m->view.interrupt_cycles += cycles;
 }
 
+// Mark the calls that are open in the code now running, down to the interrupt that it serves.
+static void note_peripheral(machine *m)
+{
+    for (size_t i = m->run->depth; i-- > 0 && m->run->frames[i].watch;)
+        m->run->frames[i].watch->uses_peripherals = true;
+    m->used_peripheral = false;
+}
+
 static bool run_instruction(machine *m)
 {
     struct run *run = m->run;
@@ -136,6 +144,8 @@ static bool run_instruction(machine *m)
     if (!is)
         return false;
     pass_time(m, m->view.cycles - before);
+    if (m->used_peripheral || is->operation == OP_SLEEP)
+        note_peripheral(m);
 
     if (is->operation == OP_RETURN)
         close_frames(m, sp, true);

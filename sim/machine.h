@@ -22,6 +22,7 @@ typedef struct {
     uint16_t sp;                // As last written whole
     uint8_t sp_half;            // The half of SP just written, while the other may still follow
     uint8_t sp_patience;        // Instructions for which it may
+    bool used_peripheral;       // Set by an instruction that reads one
     uint16_t declassify_sp;     // SP on entry to a function whose result is public, or 0
 
     struct run *run;            // firmware.c

@@ -25,12 +25,14 @@ typedef struct {
     uint64_t abandoned;         // Activations left without a return of their own, as by longjmp
     uint64_t cycles_min, cycles_max, cycles_total;
     uint64_t interrupt_cycles;
+    bool uses_peripherals;      // It read a peripheral's register or slept, so simavr's models may set its time
 } sim_watch;
 
 typedef struct {
     // Set by the caller.
     uint32_t code_start, code_end;      // Where instructions may be fetched
     uint32_t image_end;                 // A called function may read flash from code_start up to here
+    uint16_t ram_start;
     uint16_t stack_floor;               // The lowest address that the stack may use
     uint16_t heap_top_at;               // Address of malloc's __brkval, or 0
     bool follow_secrets;

@@ -35,6 +35,8 @@ static bool check_data(machine *m, uint32_t address, unsigned wanted)
     if (address > m->view.ram_end)
         return machine_fault(m, name, "%s 0x%04x, beyond the end of RAM at 0x%04x", verb, address,
                              m->view.ram_end);
+    if (address < m->view.ram_start && wanted == SIM_READ)
+        m->used_peripheral |= address >= 32 && (address < RAMPZ_ADDRESS || address > R_SREG);
     if (!m->in_call || m->view.access[address] & wanted || (address > m->sp && address <= m->stack_top))
         return true;
     return machine_fault(m, name, "%s 0x%04x", verb, address);

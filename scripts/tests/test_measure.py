@@ -84,6 +84,16 @@ def test_interrupts_are_left_out_of_a_function_and_reported_beside_it(firmware):
     assert busy.sleep_cycles > 0 and abs(busy.cycles / 256 - handler.calls) < 2
 
 
+def test_a_function_that_waits_for_hardware_is_flagged(firmware, cli):
+    text = f"""volatile char seen;
+    ISR(TIMER0_OVF_vect) {{ seen = PINB; }}
+    {KEEP} void pure(void) {{ __builtin_avr_delay_cycles(900); PORTB = SREG; }}
+    {KEEP} void send(void) {{ SPDR = 1; while (!(SPSR & 128)) {{}} }}
+    int main(void) {{ TCCR0B = 1; TIMSK0 = 1; SPCR = 0x50; sei(); pure(); send(); return 0; }}"""
+    done = cli("measure", firmware(text), "--mcu", MCU, "--function", "pure", "send", "main")
+    assert "Reads a peripheral or sleeps: send, main." in done.out
+
+
 def test_longjmp_abandons_a_call(firmware):
     text = f"""#include <setjmp.h>
     jmp_buf back; volatile char turn;

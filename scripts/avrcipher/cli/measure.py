@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=common.positive,
         default=runner.HERTZ,
         metavar="HZ",
-        help="for the watchdog and EEPROM (default: 16e6)",
+        help="for what simavr times in seconds, such as the watchdog (default: 16e6)",
     )
     group.add_argument(
         "--serial", action="store_true", help="show what the UARTs send (on stderr with --json)"

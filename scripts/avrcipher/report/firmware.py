@@ -68,6 +68,11 @@ def costs(image: Image, mcu: str, run: Run) -> Table:
     for each in run.functions:
         if each.abandoned:
             note += f" Not counted: {each.abandoned} calls of {each.function} that never returned."
+    if waiting := [each.function for each in run.functions if each.uses_peripherals]:
+        note += (
+            f"\nReads a peripheral or sleeps: {', '.join(waiting)}. "
+            "Time spent waiting for hardware follows simavr's models, and can be far from a chip's."
+        )
     return Table(f"{image.path.name} on {mcu}", columns, lines, note)
 
 

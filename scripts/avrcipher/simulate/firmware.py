@@ -32,6 +32,7 @@ class FunctionCost(msgspec.Struct, frozen=True, kw_only=True):
     size: int
     interrupt_cycles: int
     abandoned: int
+    uses_peripherals: bool
     symbol: str
     address: int
 
@@ -119,7 +120,7 @@ def _cost(name: str, symbol: elf.Symbol, watch: Any, ended: str) -> FunctionCost
         )
         raise AvrcipherError(f"{name} {what} before the run ended ({ended}).{cure}")
     counted = ("calls", "cycles_min", "cycles_max", "cycles_total", "stack", "interrupt_cycles", "abandoned")
-    figures = {field: getattr(watch, field) for field in counted}
+    figures = {field: getattr(watch, field) for field in (*counted, "uses_peripherals")}
     return FunctionCost(
         function=name, size=symbol.size, symbol=symbol.name, address=symbol.address, **figures
     )
@@ -168,7 +169,8 @@ def run(
         raise Fault(
             "cycle_budget",
             f"still running after {max_cycles} cycles, at {listing.describe(image, sim.fault_pc)}.\n"
-            "Raise --max-cycles, or end a program that runs for ever with --calls N.",
+            "Raise --max-cycles, or stop with --calls N. If it waits for hardware, "
+            "simavr may not model that.",
         )
     ended = runner.text(sim.ended)
     return Run(

@@ -52,6 +52,7 @@ class Runner:
             raise AvrcipherError(f"this simavr ({host.simavr_version()}) cannot run {chip.name}")
         self.sim: Any = self.ffi.gc(opened, self.lib.sim_close)
         self.static_end = max(image.static_end, chip.ram_start)
+        self.sim.ram_start = chip.ram_start
         self.sim.code_end = image.code_end
         self.sim.stack_floor = self.static_end
         self.data, self.access, self.secret = (
