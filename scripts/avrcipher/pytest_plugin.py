@@ -6,7 +6,7 @@ pytest loads this into every session on the machine, so the harness is imported 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ import pytest
 if TYPE_CHECKING:
     from avrcipher.testing import Baseline, Program
 
+_DEFAULT_BASELINE = "avrcipher-baseline.json"
 _IMPROVED = "avrcipher_improved"
 
 
@@ -43,22 +44,31 @@ def avr_build(request: pytest.FixtureRequest) -> Callable[..., Program]:
     return build_here
 
 
-@pytest.fixture
-def avr_baseline(request: pytest.FixtureRequest) -> Baseline:
-    """The project's baseline file. `avr_baseline.check(call)` fails on one more cycle or byte."""
+@pytest.fixture(scope="session")
+def _avr_session_baseline(pytestconfig: pytest.Config) -> tuple[Baseline, list[str]]:
+    """One for all tests, so that it notices two claiming one row; and the improvements that it finds."""
     from avrcipher.testing import Baseline
 
-    config = request.config
-    chosen = config.getoption("--avr-baseline")
-    return Baseline(
-        config.invocation_params.dir / chosen if chosen else config.rootpath / "avrcipher-baseline.json",
-        update=config.getoption("--avr-update"),
-        on_improvement=lambda message: request.node.user_properties.append((_IMPROVED, message)),
+    chosen, improvements = pytestconfig.getoption("--avr-baseline"), list[str]()
+    path = (
+        pytestconfig.invocation_params.dir / chosen if chosen else pytestconfig.rootpath / _DEFAULT_BASELINE
     )
+    return Baseline(path, pytestconfig.getoption("--avr-update"), improvements.append), improvements
+
+
+@pytest.fixture
+def avr_baseline(
+    request: pytest.FixtureRequest, _avr_session_baseline: tuple[Baseline, list[str]]
+) -> Iterator[Baseline]:
+    """The project's baseline file. `avr_baseline.check(call)` fails on one more cycle or byte."""
+    baseline, improvements = _avr_session_baseline
+    yield baseline
+    request.node.user_properties += [(_IMPROVED, message) for message in improvements]
+    improvements.clear()
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
-    for report in terminalreporter.stats.get("passed", []):
+    for report in terminalreporter.stats.get("", []):  # Where pytest files teardowns that went well
         for name, message in getattr(report, "user_properties", []):
             if name == _IMPROVED:
                 terminalreporter.write_line(f"avrcipher: {message}. Keep the gain with --avr-update.")

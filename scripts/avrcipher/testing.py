@@ -71,6 +71,7 @@ class Baseline:
         self, path: str | PathLike[str], update: bool = False, on_improvement: Callable[[str], object] = print
     ) -> None:
         self.path, self.update, self._on_improvement = Path(path), update, on_improvement
+        self._accepted: dict[tuple[str, str], baseline.Entry] = {}
 
     def check(self, *calls: Call, name: str | None = None, tolerances: Sequence[str] = ()) -> None:
         """Raise Regression if these calls of one function take more cycles, stack or code than the baseline.
@@ -88,6 +89,10 @@ class Baseline:
             size=calls[0].size,
         )
         if self.update:
+            if self._accepted.setdefault(entry.key, entry) != entry:
+                raise AvrcipherError(
+                    f"two checks give {entry.function} different figures. Give each its own name=."
+                )
             baseline.update(self.path, [entry])
         comparisons = baseline.compare(
             self.path, [entry], baseline.parse_tolerances(tolerances), "--avr-update"

@@ -109,6 +109,10 @@ def test_a_baseline_needs_its_file_and_its_row(assemble, tmp_path):
     with pytest.raises(Regression, match=r"5 -> 6 \(\+1\)"):
         Baseline(path).check(slower)
     Baseline(path).check(slower, tolerances=["cycles=1"])
+    updating = Baseline(path, update=True)
+    updating.check(call)
+    with pytest.raises(AvrcipherError, match="its own name"):
+        updating.check(slower)
 
 
 def test_the_plugin_gates_a_users_project(pytester):
