@@ -14,6 +14,7 @@ from avrcipher.errors import AvrcipherError
 _EITHER_PLACE = re.compile(
     r'#if __has_include\("([^"]+)"\).*\n#include "\1"\n#else\n#include "[^"]+"\n#endif\n'
 )
+_RESERVED_NAME = re.compile(r"(.*_)?(modes|cbc|cfb8?)|AVR|SP[LH]?|SREG|[XYZ][LH]|RAMP[DXYZ]|EIND|NULL")
 _PRESELECTED = re.compile(r"AVRCIPHER_PROFILE_OR\((\w+)\)")
 
 
@@ -34,12 +35,13 @@ def _check_key(kernel: Kernel, key: bytes | None, name: str | None) -> None:
         raise AvrcipherError(
             f"--key has {len(key)} bytes, and {kernel.cipher.id} takes {kernel.cipher.key_bytes}"
         )
-    if name is not None and (
-        not re.fullmatch(r"[A-Za-z0-9]\w{0,39}", name, re.ASCII) or name.endswith("modes")
-    ):
+    if name is not None and not re.fullmatch(r"[A-Za-z0-9]\w{0,39}", name, re.ASCII):
         raise AvrcipherError(
-            f"--name {name!r} cannot go into a symbol and a file name.\n"
-            "Use up to 40 letters, digits and underscores, and do not end with 'modes'."
+            f"--name {name!r} cannot go into a symbol. Use up to 40 letters, digits and underscores."
+        )
+    if name is not None and _RESERVED_NAME.fullmatch(name):
+        raise AvrcipherError(
+            f"--name {name!r} would clash with a mode, a file or a macro of avr-libc. Choose another."
         )
 
 
