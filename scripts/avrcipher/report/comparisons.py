@@ -38,7 +38,10 @@ def targets(rows: Index) -> Table:
                     met,
                 ]
             )
-    note = "Cycles a call; for a mode, cycles a byte over 1024 bytes; for flash, bytes of code and tables."
+    note = (
+        "Cycles a call; for a mode, cycles a byte over 1024 bytes; for flash, bytes of code and "
+        "tables. A mode's peer is AVR-AES-faster under a plain C loop, or avr-crypto-lib."
+    )
     columns = ["cipher", "profile", "metric", "peer", "must", "goal", "ours", "met"]
     return Table(f"Targets on {chips.DEFAULT}", columns, lines, note + warning(lines))
 
@@ -50,6 +53,20 @@ def peers() -> Table:
     ]
     columns = ["cipher", "implementation", "source", "init", "encrypt", "decrypt", "flash", "ram", "note"]
     return Table("Peers", columns, lines, known.rule)
+
+
+def short_messages(rows: Index) -> Table:
+    known = yardsticks.peers()
+    lines: list[list[Cell]] = []
+    for peer in known.short:
+        for length, theirs in peer.cycles.items():
+            row = rows.get(("aes128", peer.profile, chips.DEFAULT, peer.function, int(length)))
+            if row and row.cycles:
+                lines.append(
+                    [peer.profile, peer.function, row.bytes, row.cycles, theirs, row.cycles / theirs]
+                )
+    columns = ["profile", "mode", "bytes", "our cycles", "peer's", "ratio"]
+    return Table("AES-128 on short messages", columns, lines, known.short_rule)
 
 
 def headline(rows: Index) -> Table:
@@ -64,8 +81,11 @@ def headline(rows: Index) -> Table:
         ]
         for kernel in _HEADLINE
     ]
-    columns = ["cipher", "profile", "encrypt", "best peer", "decrypt", "flash", "static RAM", "context"]
-    note = f"Cycles of one call from C on the {chips.DEFAULT}. Bytes are for key set-up and encryption."
+    columns = ["cipher", "profile", "encrypt", "peer", "decrypt", "flash", "static RAM", "context"]
+    note = (
+        f"Cycles of one call from C on the {chips.DEFAULT}. Bytes are for key set-up and encryption. "
+        "The peer is the fastest public one of its kind, or for small the smallest."
+    )
     return Table("Headline figures", columns, lines, note + warning(lines))
 
 

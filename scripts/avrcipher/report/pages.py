@@ -57,7 +57,12 @@ def _whole_catalogue(folder: Path, rows: list[Row], support: Sequence[Support]) 
         "tricks": comparisons.tricks(index),
         "support": overview.support_table(support),
     }
-    yardsticks = [comparisons.targets(index), comparisons.peers(), *comparisons.bounds(index)]
+    yardsticks = [
+        comparisons.targets(index),
+        comparisons.peers(),
+        comparisons.short_messages(index),
+        *comparisons.bounds(index),
+    ]
     return {
         folder / "targets.md": _page("Targets, peers and lower bounds", _markdown(yardsticks)),
         folder / "papers.md": _page("The five papers", _papers(sections)),

@@ -43,9 +43,19 @@ class Peer(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     note: str = ""
 
 
+class ShortMessages(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A peer's cycles for one AES-128 call, by message length, and the profile that it stands beside."""
+
+    profile: str
+    function: str
+    cycles: dict[str, int]
+
+
 class Peers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rule: str
     peer: list[Peer]
+    short_rule: str
+    short: list[ShortMessages]
 
 
 class Bound(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
