@@ -71,14 +71,14 @@ def test_beside_90_kb_of_the_users_flash_data(tmp_path, order):
 
 @ORDERS
 def test_the_whole_library_links_as_one_and_shares_its_tables(order):
-    """It is larger than any AVR, so it is linked whole for its names, and run in parts that fill a chip."""
+    """With both directions it outgrows the largest chip, so all kernels run one direction at a time."""
     everything = [object_of(kernel) for kernel in ciphers.shipped()][::order]
     tables = [s for path in everything for s in elf.load(path).symbols if s.kind == "object"]
     distinct = {each.name: each.size for each in tables}
     whole = link.footprint(MEGA, everything, symbols(every_direction(ciphers.shipped())))
     assert whole.tables <= sum(distinct.values()) < sum(each.size for each in tables) / 2
-    for batch in in_batches(235_000):
-        parts = every_direction(batch)
+    for direction in ("encrypt", "decrypt"):
+        parts = [part for part in every_direction(ciphers.shipped()) if part[1] == direction]
         assert gives_known_answers(parts, Program(link.link(MEGA, everything, symbols(parts)), MEGA))
 
 
