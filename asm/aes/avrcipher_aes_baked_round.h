@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: MIT
 // The round for a key that is built in.
 //
-// A key that the assembler can transform at leisure may enter anywhere, so two of a column's four key
-// bytes do the work of copies into the doubling index. With p = a0^a1, q = a2^a3 and v = 2(a0^a2):
+// A key that the assembler can transform at leisure may enter anywhere, so a column's four key bytes do
+// the work of all its copies. With r = a1^a2, u = a1^a3, w = a0^a3 and f = a0^r:
 //
-//   b0 = a1^q^2p    b1 = b0^(p^v)    b2 = a3^p^2q    b3 = b2^(q^v)
+//   b1 = 2r^u^f    b2 = b1^(r^2u)    b3 = 2w^f    b0 = b3^(w^2u)
 //
-// b1 and b3 are then made in the S-box index, from b0 and b2, and need no copy either. If m0 .. m3 is
-// the column's round key and s its sum, the four bytes that add up to it are (m2^m3)/2 in v's index, s in
-// p, m0^2s in b0 and m2^s in b2. The round runs from S-box outputs to S-box outputs.
+// b2 and b0 are made in the S-box index, from b1 and b3. Let m0 .. m3 be the column's round key, s its
+// sum, h = (m1^m2)/2 and g = s^h. The four bytes that add up to the key are g in r's index, from where it
+// reaches f, h in u's index, m1^s^2g in b1 and m0^h^2g in b3. The round runs from S-box outputs to S-box
+// outputs.
 #ifdef __ASSEMBLER__
 
 .macro _aes_baked_column_key top
     .irp row, 0, 1, 2, 3
         _aes_baked_byte .Laes_m\row, (aes_key + (\top) + \row)
     .endr
-    .set .Laes_sum, .Laes_m0 ^ .Laes_m1 ^ .Laes_m2 ^ .Laes_m3
-    _gf_multiply .Laes_half, (.Laes_m2 ^ .Laes_m3), (AVRCIPHER_RIJNDAEL_FIELD >> 1)
-    _gf_multiply .Laes_twice, .Laes_sum, 2
+    .set .Laes_s, .Laes_m0 ^ .Laes_m1 ^ .Laes_m2 ^ .Laes_m3
+    _gf_multiply .Laes_h, (.Laes_m1 ^ .Laes_m2), (AVRCIPHER_RIJNDAEL_FIELD >> 1)
+    _gf_multiply .Laes_2g, (.Laes_s ^ .Laes_h), 2
 .endm
 
 // ZL = key ^ register
@@ -27,40 +28,40 @@
     eor     ZL, \register
 .endm
 
-// Leaves b0 in a1, b2 in a3, q^v in a2 and p^v in `spare`. Frees a0.
-.macro _aes_baked_mix a0, a1, a2, a3, spare, top
-    _aes_baked_column_key \top
-    _aes_baked_index .Laes_half, \a0
+// Leaves b1 in `spare`, r^2u in a1, b3 in a2 and w^2u in a3. Frees a0.
+.macro _aes_baked_mix a0, a1, a2, a3, spare
     _step   mix
-    eor     ZL, \a2
-    _lpm    \spare                      // v
-    eor     \a2, \a3                    // q
-    _lookup flash_page, ZL, \a2
+    eor     \a3, \a1                    // u
+    eor     \a1, \a2                    // r
+    _aes_baked_index (.Laes_s ^ .Laes_h), \a1
+    _step   mix
+    _lpm    \spare
+    eor     \a0, ZL                     // f
+    _aes_baked_index .Laes_h, \a3
+    _step   mix
+    _lpm    \a3
+    eor     \a1, \a3
+    eor     ZL, \a0
+    eor     \spare, ZL                  // b1
+    eor     ZL, \a2                     // w
+    _lpm    \a2
+    eor     \a2, \a0                    // b3
     eor     \a3, ZL
-    _aes_baked_index .Laes_sum, \a0
-    _step   mix
-    eor     ZL, \a1                     // p
-    eor     \a3, ZL                     // b2
-    _lpm    \a0
-    eor     \a1, \a0
-    eor     \a1, \a2                    // b0
-    eor     \a2, \spare
-    eor     \spare, ZL
 .endm
 
-// Substitute b, then b ^ difference into `second`.
-.macro _aes_baked_pair key, b, difference, second
+// Substitute b into `first`, then b ^ difference into `difference`.
+.macro _aes_baked_pair key, b, first, difference
     _aes_baked_index \key, \b
-    _aes_sbox \b
+    _aes_sbox \first
     _step   mix
     eor     ZL, \difference
-    _aes_sbox \second
+    _aes_sbox \difference
 .endm
 
-.macro _aes_baked_substitute a0, a1, a2, a3, spare, top
-    _aes_baked_column_key \top
-    _aes_baked_pair (.Laes_m0 ^ .Laes_twice), \a1, \spare, \a0
-    _aes_baked_pair (.Laes_m2 ^ .Laes_sum), \a3, \a2, \a2
+// Leaves each row in the register of the row above.
+.macro _aes_baked_substitute a0, a1, a2, a3, spare
+    _aes_baked_pair (.Laes_m1 ^ .Laes_s ^ .Laes_2g), \spare, \a0, \a1
+    _aes_baked_pair (.Laes_m0 ^ .Laes_h ^ .Laes_2g), \a2, \a2, \a3
 .endm
 
 // Each column borrows the register that the one before has freed, and gives it back in reverse order.
@@ -69,8 +70,8 @@
     .if \top
         .set aes_spare, AES_STATE((\top) - 4)
     .endif
-    \half   AES_STATE(\top), AES_STATE((\top) + 1), AES_STATE((\top) + 2), AES_STATE((\top) + 3), \
-            aes_spare, \top
+    _aes_baked_column_key \top
+    \half   AES_STATE(\top), AES_STATE((\top) + 1), AES_STATE((\top) + 2), AES_STATE((\top) + 3), aes_spare
 .endm
 
 .macro _aes_baked_round
@@ -80,7 +81,25 @@
     _each 4, _aes_baked_column _aes_baked_mix, (4 * n)
     _aes_sbox_page
     _each 4, _aes_baked_column _aes_baked_substitute, (12 - 4 * n)
-    _aes_swap_pairs
+    _aes_rotate_rows 1
+.endm
+
+// What is left after the last S-box.
+.macro _aes_baked_finish
+    _aes_shift_rows
+    _each 16, _aes_whiten n
+.endm
+
+// Set aes_rows to the names from which the rounds end in order, by undoing their renaming.
+.macro _aes_baked_entry
+    .set aes_way, -1
+    .set aes_rows, AES_IN_ORDER
+    .rept aes_rounds - 1
+        _aes_shift_rows
+        _aes_rotate_rows 3
+    .endr
+    _aes_shift_rows
+    .set aes_way, 1
 .endm
 
 #endif

@@ -2,23 +2,46 @@
 // CBC and CBC-MAC over whole blocks. avrcipher_aes_bulk.h gives the arguments.
 #ifdef __ASSEMBLER__
 
-// Add the next input block to a result that is in order, and leave it as the core expects it.
-.macro _aes_absorb
-    _step   io
-    movw    ZL, INPUT
-    .irp even, 0, 2, 4, 6, 8, 10, 12, 14
-        ld      TEMP, Z+
-        .if AES_ENTRY_ROWS == AES_IN_ORDER
-            eor     AES_SLOT(\even), TEMP
-            ld      TEMP, Z+
-            eor     AES_SLOT(\even + 1), TEMP
-        .else
-            eor     TEMP, AES_SLOT(\even)
-            ld      AES_SLOT(\even), Z+
-            eor     AES_SLOT(\even), AES_SLOT(\even + 1)
-            mov     AES_SLOT(\even + 1), TEMP
+// Add input to the bytes of one cycle of the renaming, each on its way into the register that the one
+// before has vacated. Marks them in aes_filled.
+.macro _aes_absorb_cycle first
+    ldd     TEMP, Z + \first
+    eor     TEMP, AES_SLOT(\first)
+    .set aes_slot, \first
+    .rept 16
+        .set aes_i, 0
+        .rept 16                        // Find the byte that belongs in the vacant slot
+            .if AES_SLOT_OF(aes_i) != aes_slot
+                .set aes_i, aes_i + 1
+            .endif
+        .endr
+        .set aes_filled, aes_filled | (1 << aes_slot)
+        .if aes_i != \first
+            ldd     AES_SLOT(aes_slot), Z + aes_i
+            eor     AES_SLOT(aes_slot), AES_SLOT(aes_i)
+            .set aes_slot, aes_i
         .endif
     .endr
+    mov     AES_SLOT(aes_slot), TEMP
+.endm
+
+// Add the next input block to a result that is in order, and leave it as the core expects it.
+.macro _aes_absorb
+    _aes_begin
+    _step   io
+    movw    ZL, INPUT
+    .set aes_filled, 0
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        .if aes_rows == AES_IN_ORDER
+            ld      TEMP, Z+
+            eor     AES_SLOT(\i), TEMP
+        .elseif ((aes_filled >> \i) & 1) == 0
+            _aes_absorb_cycle \i
+        .endif
+    .endr
+    .if aes_filled
+        adiw    ZL, 16
+    .endif
     movw    INPUT, ZL
 .endm
 

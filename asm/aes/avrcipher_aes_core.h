@@ -1,19 +1,23 @@
 // SPDX-License-Identifier: MIT
 // All the rounds of one direction, as a routine that the block call and the modes share.
 //
-// A core takes the state under the names AES_ENTRY_ROWS and the context in Y, after _aes_aim_x, and
+// A core takes the state under the names that _aes_begin sets and the context in Y, after _aes_aim_x, and
 // returns the result in order. It clobbers TEMP, Y and Z; turbo also clobbers XL, and compact all of X.
 #ifdef __ASSEMBLER__
-
-// A loop must enter as its own columns leave. CBC decryption likes swapped pairs too: it halves its copies.
-#define AES_ENTRY_ROWS (AES_IN_ORDER ^ 0x1111 * (aes_compact | aes_decrypting))
 
 // CTR runs this many rounds itself, then joins the encryption core at <core>_resume.
 #define AES_RESUMED_ROUNDS 3
 
-// Expect a fresh block, with Y at the start of the context.
+// Expect a fresh block, with Y at the start of the context. A loop must enter as its own columns leave.
+// CBC decryption likes swapped pairs too: it halves its copies.
 .macro _aes_begin
-    .set aes_rows, AES_ENTRY_ROWS
+    .if aes_baked
+        _aes_baked_entry
+    .elseif aes_compact | aes_decrypting
+        .set aes_rows, AES_PAIRS_SWAPPED
+    .else
+        .set aes_rows, AES_IN_ORDER
+    .endif
     .set aes_key, 16 * aes_rounds * aes_decrypting
     .set aes_y, 0
 .endm
@@ -42,15 +46,17 @@
         .endif
         .if aes_fused
             _aes_fused_round
-        .elseif aes_baked && (aes_key < 16 * (aes_rounds - 2))
+        .elseif aes_baked
             _aes_baked_round
-        .elseif aes_baked               // The last round does its own substitution, to undo the renaming
-            _aes_mix_all
         .else
             _aes_plain_round
         .endif
     .endr
-    _aes_last_round
+    .if aes_baked
+        _aes_baked_finish
+    .else
+        _aes_last_round
+    .endif
 .endm
 
 // The loop ends when YL reaches XL. `between` is emitted before each round, and may use TEMP, XH and Z.

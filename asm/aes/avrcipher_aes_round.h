@@ -81,13 +81,8 @@
 .endm
 
 .macro _aes_whiten_held slot, holder
-    .if aes_baked && (AES_SLOT(\slot) < 16)
-        mov     AES_SLOT(\slot), \holder
-        _aes_whiten \slot
-    .else
-        _aes_key AES_SLOT(\slot), (16 * aes_way + (\slot))
-        eor     AES_SLOT(\slot), \holder
-    .endif
+    _aes_key AES_SLOT(\slot), (16 * aes_way + (\slot))
+    eor     AES_SLOT(\slot), \holder
 .endm
 
 .macro _aes_last_round

@@ -60,6 +60,11 @@
     .set aes_rows, ((aes_rows & 0x0f0f) << 4) | ((aes_rows >> 4) & 0x0f0f)
 .endm
 
+// Follow a column that moves each row into the register `up` rows above. Emits nothing.
+.macro _aes_rotate_rows up
+    .set aes_rows, ((aes_rows << (4 * \up)) | (aes_rows >> (16 - 4 * \up))) & 0xffff
+.endm
+
 // Read or write the state through Z, which ends up after the block.
 .macro _aes_load_state
     _step   io
