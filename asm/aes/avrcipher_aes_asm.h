@@ -23,6 +23,7 @@
 #include "avrcipher_aes_baked_round.h"
 #include "avrcipher_aes_core.h"
 #include "avrcipher_aes_schedule.h"
+#include "avrcipher_aes_inverse_key.h"
 #include "avrcipher_aes_baked_key.h"
 #include "avrcipher_aes_bulk.h"
 #include "avrcipher_aes_cbc.h"

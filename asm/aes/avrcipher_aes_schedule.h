@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-// Key set-up for the AES speed kernels.
+// Key expansion for the AES speed kernels.
 //
 // An encryption context is FIPS 197's expanded key. For the fused round, every round key but the first
-// and the last is folded: rows 1 and 3 of each word have row 0 added. A decryption context has
-// InvMixColumns applied to those same keys instead.
+// and the last is folded: rows 1 and 3 of each word have row 0 added.
 #ifdef __ASSEMBLER__
 
 // Word w of the expansion takes the registers of word w - Nk. There is room for six words, so the last
@@ -28,7 +27,7 @@
 
 // Add SubWord(word w - 1) to word w, after RotWord and with the round constant if `turn` is 1. Folding is
 // linear, so the schedule runs on folded words, and only this step has to see through it.
-.macro _aes_add_sub_word w, turn
+.macro _aes_add_sub_word w, turn, place
     .irp source, 0, 1, 2, 3
         .set aes_row, (\source - (\turn)) & 3
         .if aes_fused && (\source == 1)
@@ -39,7 +38,7 @@
         .if aes_fused && (\source == 3)
             eor     ZL, AES_WORD((\w) - 1, 0)
         .endif
-        _aes_placed _load, SUBSTITUTED
+        _load   \place, SUBSTITUTED
         .if (\turn) && (aes_row == 0)
             .if aes_fused
                 ldi     ZL, aes_rcon
@@ -58,13 +57,13 @@
     .endr
 .endm
 
-.macro _aes_next_word w
+.macro _aes_next_word w, place
     _step   schedule
     .set aes_phase, (\w) % aes_key_words
     .if aes_phase == 0
-        _aes_add_sub_word \w, 1
+        _aes_add_sub_word \w, 1, \place
     .elseif (aes_key_words == 8) && (aes_phase == 4)
-        _aes_add_sub_word \w, 0
+        _aes_add_sub_word \w, 0, \place
     .elseif aes_phase > 5
         .irp row, 0, 1, 2, 3
             ld      ZL, Y+
@@ -79,19 +78,18 @@
     .endif
 .endm
 
-// The expansion, unrolled, with the last Nk words in registers.
-.macro _aes_unrolled_encrypt_init name
+// The expansion, unrolled, with the last Nk words in registers. Takes (ctx, key) as a C function does, and
+// reads the S-box from `place`.
+.macro _aes_unrolled_expansion place, unused
     .set aes_lowest, AES_WORD(aes_key_words - 1, 3) - aes_fused
     .set SUBSTITUTED, ZL + (aes_lowest - ZL) * aes_fused
-    _function \name
+    _rijndael_sbox_table \place
     _save   aes_lowest, 17
     .if aes_key_words == 8
         _save   YL, YH
         movw    YL, 24
     .endif
-    .ifeq aes_turbo
-        _tables_open rijndael_sbox, flash_page
-    .endif
+    _tables_open rijndael_sbox, \place
     _step   io
     movw    XL, 24
     movw    ZL, 22
@@ -109,15 +107,11 @@
         .set aes_w, aes_w + 1
     .endr
     _step   schedule
-    .if aes_turbo
-        _page   ZH, rijndael_sbox, sram_page
-    .else
-        _page   ZH, rijndael_sbox, flash_page
-    .endif
+    _page   ZH, rijndael_sbox, \place
     _gf_field AVRCIPHER_RIJNDAEL_FIELD
     .set aes_rcon, 1
     .rept 4 * aes_rounds + 4 - aes_key_words
-        _aes_next_word aes_w
+        _aes_next_word aes_w, \place
         .if aes_w < 4 * aes_rounds
             _aes_store_word aes_w
         .endif
@@ -127,62 +121,19 @@
         _aes_fold \w
         _aes_store_word \w
     .endr
-    .ifeq aes_turbo
-        _tables_close flash_page
-    .endif
+    _tables_close \place
     .if aes_key_words == 8
         _restore YL, YH
     .endif
     _restore aes_lowest, 17
     clr     1
-    ret
-    _end    \name
 .endm
 
-// Expand the key, then take the inner round keys through InvMixColumns. Turbo expands it with the loop
-// and the S-box in flash, so that a program that only decrypts keeps two tables in SRAM and not three.
-.macro _aes_decrypt_init stem
-    .set COLUMN, 18                     // r18-r21
-    .set COLUMNS_LEFT, 22
-    _function \stem\()_decrypt_init
-    push    24
-    push    25
-    .if aes_turbo
-        _tables_open rijndael_sbox, flash_page
-        _rijndael_expand_key (4 * aes_key_words), (16 * aes_rounds + 16)
-        _tables_close flash_page
-    .else
-        _call   \stem\()_encrypt_init
-    .endif
-    _step   saves
-    pop     XH
-    pop     XL
-    .if aes_turbo
-        _aes_aim_z
-    .else
-        _tables_open rijndael_times2, flash_page
-        _aes_doubling_page
-    .endif
-    _step   loop
-    adiw    XL, 16
-    ldi     COLUMNS_LEFT, 4 * (aes_rounds - 1)
-.Lcolumn\@:
-    _step   io
-    _each 4, ld COLUMN + n, X+
-    sbiw    XL, 4
-    _step   mix
-    _aes_mix_column COLUMN, (COLUMN + 1), (COLUMN + 2), (COLUMN + 3), TEMP, COLUMN
-    _step   io
-    _each 4, st X+, COLUMN + (n ^ 1)
-    _step   loop
-    dec     COLUMNS_LEFT
-    brne    .Lcolumn\@
-    .ifeq aes_turbo
-        _tables_close flash_page
-    .endif
-    _step   saves
+.macro _aes_unrolled_encrypt_init name
+    _function \name
+    _aes_placed _aes_unrolled_expansion
     ret
-    _end    \stem\()_decrypt_init
+    _end    \name
 .endm
 
 #endif
