@@ -19,6 +19,7 @@
 #endif
 #include "avrcipher_aes_state.h"
 #include "avrcipher_aes_round.h"
+#include "avrcipher_aes_relay_round.h"
 #include "avrcipher_aes_fused_round.h"
 #include "avrcipher_aes_baked_round.h"
 #include "avrcipher_aes_core.h"
@@ -27,6 +28,7 @@
 #include "avrcipher_aes_baked_key.h"
 #include "avrcipher_aes_bulk.h"
 #include "avrcipher_aes_cbc.h"
+#include "avrcipher_aes_ctr_cache.h"
 #include "avrcipher_aes_ctr.h"
 #include "avrcipher_aes_scrambled.h"
 

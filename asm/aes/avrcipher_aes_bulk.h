@@ -7,12 +7,12 @@
 #ifdef __ASSEMBLER__
 
 .set INPUT,     2                       // Register pairs
-.set OUTPUT,    4
 .set INPUT_END, 6
 .set CONTEXT,   8
 
-// Return if there are no blocks. Otherwise fill the pairs above, and leave `chain` in Z.
+// Return if there are no blocks. Otherwise fill the pairs above and OUTPUT, and leave `chain` in Z.
 .macro _aes_bulk_open
+    .set OUTPUT, RELAY + (XL - RELAY) * aes_relay   // Whichever pair the rounds leave alone
     cp      16, 1
     cpc     17, 1
     brne    .Lsome\@

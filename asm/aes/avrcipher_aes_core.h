@@ -2,7 +2,7 @@
 // All the rounds of one direction, as a routine that the block call and the modes share.
 //
 // A core takes the state under the names that _aes_begin sets and the context in Y, after _aes_aim_x, and
-// returns the result in order. It clobbers TEMP, Y and Z; turbo also clobbers XL, and compact all of X.
+// returns the result in order. It clobbers TEMP, Y and Z, and RELAY (fast), XL (turbo) or X (compact).
 #ifdef __ASSEMBLER__
 
 // CTR runs this many rounds itself, then joins the encryption core at <core>_resume.
@@ -20,6 +20,7 @@
     .endif
     .set aes_key, 16 * aes_rounds * aes_decrypting
     .set aes_y, 0
+    .set aes_in_flight, 0
 .endm
 
 // Leaves in aes_third_rows the names under which the third round finds the state.
@@ -46,6 +47,8 @@
         .endif
         .if aes_fused
             _aes_fused_round
+        .elseif aes_relay
+            _aes_relay_round
         .elseif aes_baked
             _aes_baked_round
         .else
@@ -105,10 +108,14 @@
     _step   saves
     _call   \core
     .set aes_rows, AES_IN_ORDER
+    .set aes_in_flight, 0
 .endm
 
 // Open and close a call on one block. The output pointer waits in X if the rounds leave that alone.
 .macro _aes_block_open
+    .if aes_relay
+        _save   RELAY, RELAY + 1
+    .endif
     _aes_enter
     _step   io
     .if aes_turbo | aes_compact
@@ -134,6 +141,9 @@
     .endif
     _each 16, st X+, AES_STATE(n)
     _aes_leave
+    .if aes_relay
+        _restore RELAY, RELAY + 1
+    .endif
 .endm
 
 // <name>, which takes (ctx, out, in), or (out, in) when baked, and its core, <name>_rounds.

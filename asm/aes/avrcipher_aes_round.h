@@ -8,8 +8,17 @@
 
 // dst = S-box[state byte i ^ its key]. `fetch` is _aes_key or _aes_next_key.
 .macro _aes_substitute dst, i, fetch=_aes_key
-    \fetch  SBOX_INDEX, \i
-    eor     SBOX_INDEX, AES_STATE(\i)
+    .if aes_in_flight && ((\i) == 0)    // See avrcipher_aes_relay_round.h
+        \fetch  \dst, 0
+        eor     ZL, \dst
+    .else
+        \fetch  SBOX_INDEX, \i
+        .if aes_in_flight && ((\i) == 15)
+            eor     ZL, TEMP
+        .else
+            eor     SBOX_INDEX, AES_STATE(\i)
+        .endif
+    .endif
     _aes_sbox \dst
 .endm
 
@@ -28,14 +37,24 @@
                     \temp, \from
 .endm
 
+// Set aes_home to the register for the S-box output of byte i: its own, or RELAY if it is `relayed`.
+.macro _aes_home i, relayed
+    .set aes_home, AES_STATE(\i)
+    .if (\i) == (\relayed)
+        .set aes_home, RELAY
+    .endif
+.endm
+
 // The two halves of the round, in place. They clobber TEMP and the table pointers' low bytes.
-.macro _aes_substitute_all
+.macro _aes_substitute_all relayed=16
     _aes_sbox_page
     .set aes_i, 15 * aes_decrypting
     .rept 16
-        _aes_substitute AES_STATE(aes_i), aes_i, _aes_next_key
+        _aes_home aes_i, \relayed
+        _aes_substitute aes_home, aes_i, _aes_next_key
         .set aes_i, aes_i + aes_way
     .endr
+    .set aes_in_flight, 0
 .endm
 
 .macro _aes_mix_all
@@ -97,15 +116,17 @@
         _each 4, _aes_whiten (4 * n)
         .set aes_filled, 0x1111
     .endif
+    .set aes_holder, TEMP + (RELAY - TEMP) * aes_relay
     .set aes_first, 0
     .rept 16
         .ifeq (aes_filled >> aes_first) & 1
-            _aes_substitute_cycle aes_first, TEMP, _aes_whiten
-            _aes_whiten_held aes_first, TEMP
+            _aes_substitute_cycle aes_first, aes_holder, _aes_whiten
+            _aes_whiten_held aes_first, aes_holder
         .endif
         .set aes_first, aes_first + 1
     .endr
     .set aes_rows, AES_IN_ORDER
+    .set aes_in_flight, 0
 .endm
 
 // The two halves of a round that can run in a loop: together they lead from swapped pairs to swapped

@@ -34,6 +34,7 @@
 .macro _aes_encrypt_scrambled name
     .set aes_was_compact, aes_compact
     .set aes_compact, 1
+    .set aes_relay, 0
     _function \name
     _save   SEED_POINTER, SEED + 1
     _step   io
@@ -50,6 +51,7 @@
     ret
     _end    \name
     .set aes_compact, aes_was_compact
+    _aes_direction 1
 .endm
 
 #endif

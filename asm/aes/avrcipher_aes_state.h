@@ -6,16 +6,19 @@
 //   Y             the round keys
 //   Z             flash tables, or the doubling table in SRAM
 //   X             the S-box in SRAM, or two more temporaries for the looped rounds
-//   r2-r10        never touched by the rounds, so the modes keep their pointers there
+//   r4, r5        RELAY and the doubling table's page, in fast encryption
+//
+// The rounds touch no other register, so the modes keep their pointers in the rest.
 //
 // Symbols that start with aes_ exist only at assembly time, and follow the code as it is emitted.
 #ifdef __ASSEMBLER__
 
-.set TEMP, 0
+.set TEMP,  0
+.set RELAY, 4
 
 // Choose the kernel that the other macros build. `profile` is fast, turbo, compact or baked.
 .macro _aes_configure profile, key_bytes
-    .irp each, turbo, compact, baked
+    .irp each, fast, turbo, compact, baked
         .set aes_\each, 0
     .endr
     .set aes_\profile, 1
@@ -26,11 +29,12 @@
 .endm
 
 // 1 for encryption, -1 for decryption. Decryption is FIPS 197's equivalent inverse cipher, so it has the
-// same steps in the same order. Only the turbo encryption has a round of its own.
+// same steps in the same order. Fast and turbo encryption have rounds of their own.
 .macro _aes_direction way
     .set aes_way, \way
     .set aes_decrypting, (1 - aes_way) / 2
     .set aes_fused, aes_turbo * (1 - aes_decrypting)
+    .set aes_relay, aes_fast * (1 - aes_decrypting)
 .endm
 
 // ---- The state ----
@@ -179,7 +183,7 @@
 
 // ---- Entry and exit ----
 
-// Save what the rounds use and open the tables. Clobbers ZL.
+// Save what the rounds use, apart from the RELAY pair, and open the tables. Clobbers ZL.
 .macro _aes_enter
     _save   11, 17
     .ifeq aes_baked
@@ -187,6 +191,10 @@
     .endif
     .ifeq aes_turbo
         _tables_open rijndael_times2, flash_page
+    .endif
+    .if aes_relay
+        _page   ZL, rijndael_times2, flash_page
+        mov     RELAY + 1, ZL
     .endif
 .endm
 

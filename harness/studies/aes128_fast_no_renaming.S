@@ -39,12 +39,13 @@
     .endr
 .endm
 
-// Nine rounds swap the pairs nine times, so start with them swapped to end in order.
+// Nine rounds swap rows 0 and 2, and move row 3 on by a column, nine times. Start so as to end in order.
 .purgem _aes_begin
 .macro _aes_begin
-    .set aes_rows, AES_PAIRS_SWAPPED
+    .set aes_rows, 0xf012
     .set aes_key, 0
     .set aes_y, 0
+    .set aes_in_flight, 0
 .endm
 
 .macro _study stem

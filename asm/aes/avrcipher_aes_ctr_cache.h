@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: MIT
+// The cache with which CTR skips most of the first two rounds.
+//
+// Until it carries, only the counter's last byte changes. It reaches one column in the first round, and
+// so one byte of each column in the second. The rest is constant, and is worked out once: run those two
+// rounds with the five changing S-box outputs forced to zero. A block then needs five S-box look-ups to
+// get their contribution, and the cached constants serve as the key of its third round.
+//
+// The cache is key material. It lives on the stack, and is wiped when it is dropped.
+#ifdef __ASSEMBLER__
+
+.set COUNTER, 10                        // The counter's last byte
+
+// The cache, by offset from SP.
+#define AES_CACHED_KEY    1                     // 16 bytes for the third round; fused, its four k0 follow
+#define AES_CACHED_COLUMN (17 + 4 * aes_fused)  // Column 0 on its way into the second round's S-box
+#define AES_CACHED_BYTE   (AES_CACHED_COLUMN + 4)   // The key byte for COUNTER
+#define AES_CACHE_BYTES   AES_CACHED_BYTE
+
+#define AES_SBOX_ROOT 0x52              // The S-box maps it to zero
+
+// A round that no other code runs. Looped kernels call one copy of it.
+.macro _aes_ctr_round routine
+    .if aes_compact
+        _aes_seek aes_key
+        _step   loop
+        rcall   \routine
+        .set aes_key, aes_key + 16
+        .set aes_y, aes_key
+    .else
+        _aes_plain_round
+    .endif
+.endm
+
+// The plain round does not add k0 to rows 1 and 3, which a folded key expects. Do it here.
+.macro _aes_match_folded_key
+    .if aes_fused
+        .irp top, 0, 4, 8, 12
+            _aes_key TEMP, \top
+            eor     AES_STATE(\top + 1), TEMP
+            eor     AES_STATE(\top + 3), TEMP
+        .endr
+    .endif
+.endm
+
+// Push state byte i plus its key. If `silence` is 1, make its S-box output zero.
+.macro _aes_cache_byte i, silence
+    _aes_key ZL, \i
+    eor     AES_STATE(\i), ZL
+    _step   io
+    push    AES_STATE(\i)
+    .if \silence
+        _aes_silence \i
+    .endif
+.endm
+
+// Expects the key of state byte i in ZL.
+.macro _aes_silence i
+    mov     AES_STATE(\i), ZL
+    ldi     ZL, AES_SBOX_ROOT
+    eor     AES_STATE(\i), ZL
+.endm
+
+// Push the cache for the counter block in the state.
+.macro _aes_build_cache routine
+    _aes_aim_z
+    _aes_key ZL, 15
+    _step   io
+    push    ZL
+    _aes_silence 15
+    _aes_ctr_round \routine
+    _aes_match_folded_key
+    _each 4, _aes_cache_byte (3 - n), 1
+    _aes_ctr_round \routine
+    _aes_match_folded_key
+    .if aes_fused
+        .irp top, 12, 8, 4, 0
+            _aes_key TEMP, (16 + \top)
+            push    TEMP
+        .endr
+    .endif
+    _each 16, _aes_cache_byte (15 - n), 0
+.endm
+
+// Wipe the cache and release it, if the T flag says that there is one. Clobbers TEMP, Y and r1.
+.macro _aes_drop_cache
+    _step   saves
+    brtc    .Lnone\@
+    _get_sp YL
+    clr     1
+    _each AES_CACHE_BYTES, std Y + 1 + n, 1
+    _frame_close AES_CACHE_BYTES
+    clt
+.Lnone\@:
+.endm
+
+// After the second round, the byte from row `row` of column 0 has reached these four state bytes, with
+// the factors 2, 1, 1, 3 for `below` = 0, 1, 2, 3.
+#define AES_REACHED_BYTE(row, below) (4 * ((4 - (row)) & 3) + (((row) + (below)) & 3))
+#define AES_REACHED(row, below) AES_STATE(AES_REACHED_BYTE(row, below))
+
+// Set the state to the part of the second round's output that depends on COUNTER, for the rounds that
+// need it in registers. Expects Y = SP, and the S-box page.
+.macro _aes_spread_counter
+    .set aes_rows, aes_third_rows
+    _aes_aim_x
+    _aes_aim_z
+    _step   add_key
+    ldd     SBOX_INDEX, Y + AES_CACHED_BYTE
+    eor     SBOX_INDEX, COUNTER
+    _aes_sbox TEMP                      // s, which enters column 0 as (s, s, 3s, 2s)
+    _aes_doubling_page
+    _aes_placed _lookup, AES_REACHED(0, 0), TEMP
+    _aes_sbox_page
+    .irp row, 0, 1, 2, 3
+        _step   add_key
+        ldd     SBOX_INDEX, Y + AES_CACHED_COLUMN + \row
+        .if \row < 3
+            eor     SBOX_INDEX, TEMP
+        .endif
+        .if \row > 1
+            eor     SBOX_INDEX, AES_REACHED(0, 0)
+        .endif
+        _aes_sbox AES_REACHED(\row, 1)
+    .endr
+    _aes_doubling_page
+    .irp row, 0, 1, 2, 3
+        _aes_placed _lookup, AES_REACHED(\row, 0), AES_REACHED(\row, 1)
+        mov     AES_REACHED(\row, 2), ZL
+        mov     AES_REACHED(\row, 3), ZL
+        eor     AES_REACHED(\row, 3), AES_REACHED(\row, 0)
+    .endr
+.endm
+
+// Substitute a column that is cached at Y + `cached`, once the byte in `s` has been spread over it as
+// (2s, s, s, 3s) from row `row` down. The results replace s, and go to `second`, `third` and `fourth`.
+// Doubles by shifting, so as to stay on the S-box page. Clobbers aes_mask, which may be `fourth`.
+.macro _aes_spread_column cached, row, s, second, third, fourth
+    _aes_cached_index \cached, ((\row) + 1), \s
+    _aes_sbox \second
+    _aes_cached_index \cached, ((\row) + 2), \s
+    _aes_sbox \third
+    _aes_cached_index \cached, ((\row) + 3), \s
+    _step   mix
+    lsl     \s
+    sbc     aes_mask, aes_mask
+    andi    aes_mask, AVRCIPHER_RIJNDAEL_FIELD & 0xff
+    eor     \s, aes_mask
+    eor     ZL, \s
+    _aes_sbox \fourth
+    _aes_cached_index \cached, \row, \s
+    _aes_sbox \s
+.endm
+
+.macro _aes_cached_index cached, row, register
+    _step   add_key
+    ldd     ZL, Y + (\cached) + ((\row) & 3)
+    eor     ZL, \register
+.endm
+
+// Go from COUNTER to the third round's S-box outputs, without ever forming their inputs. Expects Y = SP,
+// and the S-box page.
+.macro _aes_substitute_counter relayed=16
+    .set aes_rows, aes_third_rows
+    .irp row, 0, 1, 2, 3                // `andi` needs a high register. Take the one that is filled last
+        .if AES_REACHED(\row, 3) >= 16
+            .set aes_last_row, \row
+            .set aes_mask, AES_REACHED(\row, 3)
+        .endif
+    .endr
+    _aes_cached_index AES_CACHED_BYTE, 0, COUNTER
+    _aes_sbox AES_REACHED(3, 0)
+    _aes_spread_column AES_CACHED_COLUMN, 3, AES_REACHED(3, 0), AES_REACHED(0, 0), AES_REACHED(1, 0), \
+                       AES_REACHED(2, 0)
+    .irp turn, 1, 2, 3, 4
+        .set aes_row, (aes_last_row + \turn) & 3
+        _aes_home AES_REACHED_BYTE(aes_row, 1), \relayed
+        _aes_spread_column (AES_CACHED_KEY + (AES_REACHED_BYTE(aes_row, 0) & 12)), aes_row, \
+                           AES_REACHED(aes_row, 0), aes_home, AES_REACHED(aes_row, 2), AES_REACHED(aes_row, 3)
+    .endr
+.endm
+
+// The first three rounds, from COUNTER and the cache. Expects Y = SP, and the S-box page.
+.macro _aes_cached_rounds routine
+    .set aes_key, AES_CACHED_KEY
+    .set aes_y, 0
+    .if aes_relay
+        _aes_substitute_counter AES_RELAYED
+        _aes_relay_mix
+    .elseif aes_baked
+        _aes_substitute_counter
+        .set aes_key, 16 * (AES_RESUMED_ROUNDS - 1)
+        _aes_baked_round
+    .elseif aes_fused
+        _aes_spread_counter
+        _aes_lead_row
+        _aes_fused_round 1
+    .else
+        _aes_spread_counter
+        _aes_ctr_round \routine
+    .endif
+.endm
+
+#endif
