@@ -40,13 +40,20 @@
 // Which key byte goes into look-up i = 0 .. 3 of the step, again in the order of execution.
 #define KEY_INDEX(step, i) (((4 * (step) + (i)) ^ (127 * backwards)) % 10)
 
-// A word is a register pair, high byte first as in memory. wa .. wd name the pairs.
-#define HIGH(word) (word)
+// A word starts as a register pair, high byte first as in memory. wa .. wd name the pairs. `highs` and
+// `owed` keep accounts of them at assembly time, in six bits for each pair from r18 up.
+#define FIELD(word) (3 * ((word) - 18))
 #define LOW(word) ((word) + 1)
 
-// A step number is not added when the rules say so. The word owes it, and `owed` keeps the account at
-// assembly time, in six bits for each pair from r18 up. The kernel settles it as the word enters G.
-#define FIELD(word) (3 * ((word) - 18))
+// High bytes can be renamed apart from their pairs.
+.set highs, 0
+#define HIGH(word) ((word) ^ ((highs >> FIELD(word)) & 63))
+
+.macro _skipjack_rename_high word, register
+    .set highs, highs ^ ((HIGH(\word) ^ (\register)) << FIELD(\word))
+.endm
+
+// A step number is not added when the rules say so. The word owes it, until it enters G.
 #define OWED(word) ((owed >> FIELD(word)) & 63)
 
 .macro _skipjack_owe word, constant
@@ -56,6 +63,7 @@
 // Start the flow, on a block in r18-r25.
 .macro _skipjack_start
     .set step, 0
+    .set highs, 0
     .set owed, 0
     _skipjack_rename 18, 20, 22, 24
 .endm

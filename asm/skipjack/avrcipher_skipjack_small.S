@@ -48,14 +48,14 @@ _local_function avrcipher_skipjack_small_steps
     rcall   .Lhalf_g
     rcall   .Lhalf_g
 
-    _step   mix                         // Z = the step number as a word, its bytes swapped to decrypt
-    ldi     HIGH(ZL), 32
-    sub     HIGH(ZL), STEP
-    ldi     LOW(ZL), 0
+    _step   mix                         // The step number as a word from ZL, its bytes swapped to decrypt
+    ldi     ZL, 32
+    sub     ZL, STEP
+    ldi     ZH, 0
     brts    .Lrule
-    ldi     LOW(ZL), 33
-    sub     LOW(ZL), HIGH(ZL)
-    ldi     HIGH(ZL), 0
+    ldi     ZH, 33
+    sub     ZH, ZL
+    ldi     ZL, 0
 .Lrule:
     sbrc    STEP, 3
     rjmp    .Lrule_b

@@ -33,33 +33,41 @@ def test_both_directions_fit_together(profile, mcu):
     assert [row.unfit for row in measured if row.function == "program_both"] == [None]
 
 
-def cycles_when_deferring(steps, direction, folder):
-    """Verify `fast` with another choice of the steps that pass their number on."""
+def cycles_with_plan(plan, direction, folder):
+    """Verify `fast` with another plan for the step numbers."""
     kernel = ciphers.kernel("skipjack", "fast")
     text, changed = re.subn(
-        r"(?m)^(_skipjack_fast .*, )0x\w+$", rf"\g<1>{steps:#x}", kernel.source.read_text()
+        rf"(?m)(?<=step, ){direction.upper()}_PLAN$", ", ".join(map(str, plan)), kernel.source.read_text()
     )
-    assert changed == 2
-    source = folder / f"deferring_{steps:x}.S"
+    assert changed == 1
+    source = folder / f"plan_{bytes(plan).hex()}.S"
     source.write_text(text)
     cipher = BlockCipher(kernel, CHIP, direction, build(source, flags=[f"-I{kernel.source.parent}"]))
     cipher.verify(random_inputs(kernel, 4))
     return cipher.calls[direction][0].cycles
 
 
-@pytest.mark.parametrize("direction", ["encrypt", "decrypt"])
-def test_any_choice_of_deferring_steps_is_correct_and_these_are_slower(direction, tmp_path):
-    chance = random.Random(5)
-    shipped = BlockCipher(ciphers.kernel("skipjack", "fast"), CHIP, direction)
-    shipped.verify(random_inputs(shipped.kernel, 1))
-    for steps in (0, 0xFFFFFFFF, chance.getrandbits(32), chance.getrandbits(32)):
-        assert cycles_when_deferring(steps, direction, tmp_path) > shipped.calls[direction][0].cycles
-
-
-@pytest.mark.parametrize("direction", ["encrypt", "decrypt"])
-def test_the_search_prices_the_shipped_choice_exactly(direction):
-    search = runpy.run_path(str(ROOT / "harness" / "search" / "skipjack_numbers.py"))["search"]
-    cycles, _ = search(sorted(range(1, 33), reverse=direction == "decrypt"))
+def shipped_row(direction):
     measured = bench.measure_blocks((ciphers.kernel("skipjack", "fast"), CHIP))
-    word_xors = 2 * 2 * (8 + 1)  # In each half, eight in rule A and one in rule B
-    assert [row.steps["mix"] for row in measured if row.function == direction] == [word_xors + cycles]
+    (row,) = (row for row in measured if row.function == direction)
+    return row
+
+
+@pytest.mark.parametrize("direction", ["encrypt", "decrypt"])
+def test_any_plan_is_correct_and_these_are_slower(direction, tmp_path):
+    chance = random.Random(5)
+    keep = 64
+    plans = [[0] * 32, [keep] * 32, *([chance.randrange(2 * keep) for _ in range(32)] for _ in range(3))]
+    shipped = shipped_row(direction).cycles
+    for plan in plans:
+        assert cycles_with_plan(plan, direction, tmp_path) > shipped
+
+
+# In each half, rule A adds eight words. Rule B copies seven low bytes, or backwards adds one word.
+@pytest.mark.parametrize(("direction", "xors"), [("encrypt", 2 * (16 + 7)), ("decrypt", 2 * (16 + 2))])
+def test_the_search_prices_the_shipped_plan_exactly(direction, xors, tmp_path):
+    search = runpy.run_path(str(ROOT / "harness" / "search" / "skipjack_numbers.py"))["search"]
+    cycles, plan = search(direction == "decrypt")
+    shipped = shipped_row(direction)
+    assert shipped.steps["mix"] == xors + cycles
+    assert cycles_with_plan(plan, direction, tmp_path) == shipped.cycles
