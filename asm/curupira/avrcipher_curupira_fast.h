@@ -83,6 +83,11 @@
 
 // The steps below expect the S-box page in ZH, and clobber ZL.
 
+// dst = S[ZL]. A caller that goes on to use ZL says so with `keep`, for the study that computes S.
+.macro _fast_substitute dst, keep=0
+    _lpm    \dst
+.endm
+
 // Put row 0 of column j of the round key, after its S-box, into a register, and name that SELECTED.
 //
 // If the key slides, three of these four bytes come round again three rounds later, one column along.
@@ -101,7 +106,7 @@
     .endif
     .if is_known == 0
         _key_row0 \j
-        _lpm    SELECTED
+        _fast_substitute SELECTED
     .endif
 .endm
 
@@ -115,11 +120,11 @@
 .endm
 
 // dst = S[ZL ^ other]
-.macro _fast_substitute_sum dst, other
+.macro _fast_substitute_sum dst, other, keep=0
     _step   add_key
     eor     ZL, \other
     _step   sub
-    _lpm    \dst
+    _fast_substitute \dst, \keep
 .endm
 
 .macro _fast_add_key j
@@ -171,7 +176,7 @@
         mov     ZL, S(3 * \j + 1)
     .endif
     .if \keyed
-        _fast_substitute_sum S(3 * \j + 1), K(3 * \j + 1)
+        _fast_substitute_sum S(3 * \j + 1), K(3 * \j + 1), 1
         _step   add_key
         .if key_has_sums == 0
             eor     ZL, K(3 * \j + 1)
@@ -179,16 +184,17 @@
         eor     ZL, K(3 * \j + 2)
     .else
         _step   sub
-        _lpm    S(3 * \j + 1)
+        _fast_substitute S(3 * \j + 1), 1
     .endif
     _step   mix
     eor     ZL, S(3 * \j + 2)
     _step   sub
-    _lpm    S(3 * \j + 2)
+    _fast_substitute S(3 * \j + 2)
     .if \keyed
         _fast_add_key_substitute (3 * \j)
     .else
-        _lookup flash_page, S(3 * \j), S(3 * \j)
+        mov     ZL, S(3 * \j)
+        _fast_substitute S(3 * \j)
     .endif
 .endm
 
@@ -226,8 +232,8 @@
     _key_step \direction
 .endm
 
-.macro _curupira_fast_encrypt stem, bytes, count
-    _fast_plan \bytes, \count
+.macro _curupira_fast_encrypt stem, bytes, count, spare=0
+    _fast_plan \bytes, \count, \spare
     _curupira_copy_function \stem\()_encrypt_init, key_bytes
 
     _function \stem\()_encrypt
