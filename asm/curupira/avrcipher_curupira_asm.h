@@ -58,6 +58,7 @@
 //
 // Given a, b and the sum b^c, this leaves a', b' and b'^c', which is b^c^2t. Keeping the sum saves an
 // instruction in the S-box layer: once b' is in the table pointer, one XOR makes it c'.
+// harness/search/bksq_column.py finds no shorter way into the S-box.
 // `new_b` is b, or ZL if b' is looked up next. Expects the doubling page in ZH; clobbers ZL.
 .macro _curupira_mix place, a, b, sum, new_b
     mov     ZL, \sum

@@ -1,6 +1,7 @@
 """What is special to CURUPIRA: its round count as a build parameter, and the claims of its manual page."""
 
 import random
+import runpy
 
 import pytest
 
@@ -8,7 +9,7 @@ from avrcipher import testing
 from avrcipher.build import kernels, link
 from avrcipher.catalogue import chips, ciphers
 from avrcipher.catalogue.vectors import records
-from avrcipher.simulate import reference
+from avrcipher.simulate import bench, reference
 from avrcipher.simulate.block import BlockCipher, random_inputs
 from avrcipher.testing import Buffer, BuildError, Program, secret
 from support import ROOT
@@ -172,3 +173,20 @@ def test_the_implemented_long_key_schedule_hides_the_last_key_byte_for_eleven_ro
     for rounds, distinct in ((11, 1), (12, 2)):
         transform = with_rounds("curupira2_192", "small", rounds)
         assert len({transform("encrypt", key + last, block) for last in (b"\0", b"\1")}) == distinct
+
+
+def test_the_search_finds_no_column_shorter_than_the_shipped_one():
+    search = runpy.run_path(str(ROOT / "harness" / "search" / "bksq_column.py"))
+    cycles, _ = search["search"](search["Model"]("", lookup=3, spare=0, matrix=search["CURUPIRA"]))
+    measured = bench.measure_blocks((ciphers.kernel("curupira2_96", "fast"), CHIP))
+    # Nine rounds mix four columns and change the page once. Row 0's copy into the pointer counts as `sub`.
+    mixing = 9 * (4 * (cycles - 1) + 1)
+    assert [row.steps["mix"] for row in measured if row.function == "decrypt"] == [mixing]
+
+
+@pytest.mark.parametrize(("profile", "linked"), [("fast", True), ("fast_nibble_sbox", False)])
+def test_only_the_study_goes_without_the_sbox_table(profile, linked):
+    kernel = ciphers.kernel("curupira2_96", profile)
+    roots = [f"{kernel.stem}_encrypt_init", f"{kernel.stem}_encrypt"]
+    image = link.link(CHIP, [kernels.kernel_object(kernel, CHIP.name)], roots)
+    assert ("avrcipher_curupira_sbox_flash_page" in {symbol.name for symbol in image.symbols}) == linked
