@@ -18,14 +18,6 @@
 .set ZERO,  1
 .set COUNT, 24
 
-// x = 2x. Clobbers `mask`, which must be r16 or above.
-.macro _aes_small_double x, mask
-    lsl     \x
-    sbc     \mask, \mask
-    andi    \mask, AVRCIPHER_RIJNDAEL_FIELD & 0xff
-    eor     \x, \mask
-.endm
-
 // Copy the key from r23:r22 to the context at r25:r24. Leaves X after the context.
 .macro _aes_small_copy_key key_bytes
     _step   io

@@ -34,17 +34,17 @@
     eor     \a3, \a2                    // f
     mov     ZL, \a1
     eor     ZL, \a3                     // s
-    _aes_small_double ZL, ZH
+    _double ZL, ZH
     eor     \a2, ZL                     // t
     mov     ZL, \a2
-    _aes_small_double \a2, ZH
+    _double \a2, ZH
     eor     \a2, \a0                    // g
     eor     \a1, \a2                    // h
     eor     ZL, \a1                     // m
     eor     \a2, ZL
     mov     \a0, \a3
     eor     \a3, ZL
-    _aes_small_double ZL, ZH
+    _double ZL, ZH
     eor     \a0, ZL                     // b1
     eor     \a1, \a0                    // b0
     eor     \a2, ZL                     // b3

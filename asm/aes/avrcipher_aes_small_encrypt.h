@@ -17,15 +17,15 @@
 .macro _aes_small_mix a1, a3, mask
     movw    ZL, EVEN
     eor     ZL, ZH
-    _aes_small_double ZL, \mask
+    _double ZL, \mask
     eor     EVEN, \a1                   // p
     eor     EVEN + 1, \a3               // q
     eor     ZL, EVEN                    // v
     eor     ZH, ZL
     eor     \a1, EVEN + 1
     eor     \a3, EVEN
-    _aes_small_double EVEN, \mask
-    _aes_small_double EVEN + 1, \mask
+    _double EVEN, \mask
+    _double EVEN + 1, \mask
     eor     \a1, EVEN                   // b0
     eor     ZL, \a1                     // b1
     eor     \a3, EVEN + 1               // b2

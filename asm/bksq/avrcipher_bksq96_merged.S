@@ -46,7 +46,7 @@
 _bksq_sizes 12
 _rijndael_sbox_table flash_page
 _table rijndael_sbox_times2, flash_page, _gf_bytes AVRCIPHER_RIJNDAEL_FIELD, _gf_rijndael_sbox, 2
-_bksq_copy_key avrcipher_bksq96_merged_encrypt_init
+_copy_function avrcipher_bksq96_merged_encrypt_init, key_bytes
 
 _function avrcipher_bksq96_merged_encrypt
     _bksq_enter 4, 1
@@ -65,7 +65,7 @@ _function avrcipher_bksq96_merged_encrypt
         _each 4, _bksq_key_step (4 * round + n), flash_page, 0
         _bksq_key_name 0
         _bksq_sum KEY_TERMS, ka, kb, kc
-        _bksq_double KEY_TERMS, ZL
+        _double KEY_TERMS, ZL
         _each 3, eor KEY_TERMS + n + 1, KEY_TERMS + n
         _each 4, _bksq_merged_column n
         .set round, round + 1

@@ -38,14 +38,6 @@
 // Row i of column j is in slot SLOT(j, i) of 12 after `shifts` Shifts, which are only renamings.
 #define SLOT(j, i) (4 * (i) + (((j) - (i) * shifts) & 3))
 
-// x = 2x, or with another `carry`, x << 1 with that added for the top bit. Clobbers `mask` (r16 or above).
-.macro _bksq_double x, mask, carry=0x1b
-    lsl     \x
-    sbc     \mask, \mask
-    andi    \mask, \carry
-    eor     \x, \mask
-.endm
-
 // sum = a ^ b ^ c
 .macro _bksq_sum sum, a, b, c
     mov     \sum, \a

@@ -73,7 +73,7 @@
             mov     ZH, key
         .endif
     .endr
-    _bksq_double ZH, ZL
+    _double ZH, ZL
     _bksq_spread ZH, COLUMN(\j)
 .endm
 
@@ -169,24 +169,10 @@
     _bksq_spread ZL, \a, \b, \c
 .endm
 
-// The context for encryption is the key.
-.macro _bksq_copy_key name
-    _function \name
-    _step   io
-    movw    XL, 24
-    movw    ZL, 22
-    .rept key_bytes
-        ld      0, Z+
-        st      X+, 0
-    .endr
-    ret
-    _end    \name
-.endm
-
 .macro _bksq_fast_encrypt stem, bytes
     _bksq_sizes \bytes
     _rijndael_sbox_table flash_page
-    _bksq_copy_key \stem\()_encrypt_init
+    _copy_function \stem\()_encrypt_init, key_bytes
 
     _function \stem\()_encrypt
     _bksq_enter (2 & (key_bytes == 12))

@@ -194,7 +194,7 @@
     .irp key, KEY_A, KEY_B, KEY_C
         eor     SUM, \key
     .endr
-    _bksq_double SUM, TEMP
+    _double SUM, TEMP
     _bksq_spread SUM, ROW_A, ROW_B, ROW_C
 1:  _bksq_small_store
     _step   loop
@@ -223,7 +223,7 @@
     swap    TEMP
     andi    TEMP, 0xf0
     eor     SUM, TEMP
-    _bksq_double SUM, TEMP, 0x09
+    _double SUM, TEMP, 0x09
 .endm
 
 // key ^= S[the byte at Y + offset]. Clobbers Z.
@@ -339,7 +339,7 @@
     _bksq_small_two_thirds
     rjmp    4f
 3:  _bksq_sum SUM, KEY_A, KEY_B, KEY_C  // The last round mixes only the key
-    _bksq_double SUM, TEMP
+    _double SUM, TEMP
 4:  _bksq_spread SUM, ROW_A, ROW_B, ROW_C
 .Ldecrypt_key:
     _bksq_small_add_key

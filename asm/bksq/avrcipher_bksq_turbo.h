@@ -88,7 +88,7 @@
     _bksq_key_name \n
     .if (\n) < 4                        // Mix(k0)
         _bksq_sum ZH, ka, kb, kc
-        _bksq_double ZH, ZL
+        _double ZH, ZL
         _bksq_store_sums ZH, ka, kb, kc
     .elseif (\n) >= 4 * rounds
         .irp key, ka, kb, kc

@@ -65,7 +65,7 @@ _fast_plan 12, 10, spare=2
 .set TIMES4, SPARE + 1
 _merged_table 2
 _merged_table 4
-_curupira_copy_function avrcipher_curupira2_96_merged_encrypt_init, key_bytes
+_copy_function avrcipher_curupira2_96_merged_encrypt_init, key_bytes
 
 _function avrcipher_curupira2_96_merged_encrypt
     _fast_enter 1

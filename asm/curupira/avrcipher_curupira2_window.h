@@ -79,7 +79,7 @@
 .endm
 
 .macro _key_decrypt_init name
-    _curupira_copy_function \name, key_bytes
+    _copy_function \name, key_bytes
 .endm
 
 #include "avrcipher_curupira_fast.h"    // After K, which it expands

@@ -101,19 +101,5 @@
     .endr
 .endm
 
-// A whole function that copies the key into the context.
-.macro _curupira_copy_function name, bytes
-    _function \name
-    _step   io
-    movw    XL, 24
-    movw    ZL, 22
-    .rept \bytes
-        ld      0, Z+
-        st      X+, 0
-    .endr
-    ret
-    _end    \name
-.endm
-
 #endif
 #endif

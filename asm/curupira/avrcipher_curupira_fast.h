@@ -234,7 +234,7 @@
 
 .macro _curupira_fast_encrypt stem, bytes, count, spare=0
     _fast_plan \bytes, \count, \spare
-    _curupira_copy_function \stem\()_encrypt_init, key_bytes
+    _copy_function \stem\()_encrypt_init, key_bytes
 
     _function \stem\()_encrypt
     _fast_enter 1

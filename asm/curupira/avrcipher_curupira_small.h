@@ -69,7 +69,7 @@
     eor     TEMP, C
     mov     0, TEMP
     .irp bit, 1, 1, 0, ((\direction) < 0)   // Horner's rule, on the bits below the top one
-        _small_double 0, 25
+        _double 0, 25, CURUPIRA_FIELD
         .if \bit
             eor     0, TEMP
         .endif

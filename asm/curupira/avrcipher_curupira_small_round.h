@@ -15,14 +15,6 @@
 .set MIX_BIT, 0
 .set SUB_BIT, 1
 
-// x = 2x. Clobbers `mask`, which is r16 or above.
-.macro _small_double x, mask
-    lsl     \x
-    sbc     \mask, \mask
-    andi    \mask, CURUPIRA_FIELD & 0xff
-    eor     \x, \mask
-.endm
-
 // Load a register pair with the address of the S-box.
 .macro _small_sbox_address pair
     ldi     \pair, lo8(avrcipher_curupira_sbox_flash_packed)
@@ -79,7 +71,7 @@
     eor     TEMP, B
     eor     TEMP, C
     .irp row, A, B                      // a takes 2t, b takes 4t, and c both
-        _small_double TEMP, ZL
+        _double TEMP, ZL, CURUPIRA_FIELD
         eor     \row, TEMP
         eor     C, TEMP
     .endr

@@ -50,6 +50,20 @@ avrcipher_step.\name\().\@:
     .size   \name, . - \name
 .endm
 
+// A whole function (dst, src) that copies `bytes`: the key set-up wherever the context is the key.
+.macro _copy_function name, bytes
+    _function \name
+    _step   io
+    movw    XL, 24
+    movw    ZL, 22
+    .rept \bytes
+        ld      0, Z+
+        st      X+, 0
+    .endr
+    ret
+    _end    \name
+.endm
+
 // Push the call-saved ones among registers first .. last.
 .macro _save first, last
     _step   saves

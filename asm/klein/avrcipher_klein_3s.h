@@ -70,7 +70,7 @@
     _step   io
     _each 8, st Y+, KLEIN3S_STATE(n)
     _klein_fast_leave \stem\()_encrypt
-    _klein_encrypt_init \stem\()_encrypt_init
+    _copy_function \stem\()_encrypt_init, KEY_BYTES
 
     _klein_fast_enter \stem\()_decrypt, 8, ROUNDS
     movw    XL, 20

@@ -112,20 +112,6 @@
     _each KEY_BYTES, ld K(n), Z+
 .endm
 
-// Where the schedule runs on the fly, the context for encryption is the key.
-.macro _klein_encrypt_init name
-    _function \name
-    _step   io
-    movw    XL, 24
-    movw    ZL, 22
-    .rept KEY_BYTES
-        ld      0, Z+
-        st      X+, 0
-    .endr
-    ret
-    _end    \name
-.endm
-
 // The context for decryption is the last subkey. Changes the variant's registers.
 .macro _klein_decrypt_init name
     _klein_variant KEY_BYTES, 26 - KEY_BYTES
@@ -167,14 +153,6 @@
     eor     q, f
     eor     e, q
     eor     f, p
-.endm
-
-// dst = 2x, with no table and no branch. Destroys x. `dst` is r16 or above.
-.macro _klein_double dst, x
-    lsl     \x
-    sbc     \dst, \dst
-    andi    \dst, AVRCIPHER_RIJNDAEL_FIELD & 0xff
-    eor     \dst, \x
 .endm
 
 // The inverse column is _unmix_column of avrcipher_asm_mix.h, cut open where a profile puts key bytes

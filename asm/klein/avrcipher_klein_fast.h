@@ -112,14 +112,14 @@
     _klein_fast_register x3, ((\i3) + 2) & 7, turn - 1
     _klein_column_start x0, x1, x2, x3
     movw    \spare, p
-    _klein_double ZL, \spare
+    _double_into ZL, \spare
     eor     ZL, e                       // y0
     eor     p, ZL
     _klein_fast_add_key ZL, \i0
     _klein_fast_put \i0, ZL
 
     _step   mix
-    _klein_double ZL, (\spare + 1)
+    _double_into ZL, (\spare + 1)
     eor     ZL, f                       // y2
     eor     q, ZL
     eor     \w, e + f - \w              // e^f
@@ -129,7 +129,7 @@
     _klein_fast_add_key p, \i1
     _klein_fast_add_key q, \i3
     _step   mix
-    _klein_double ZL, \w                // v
+    _double_into ZL, \w                 // v
     eor     q, ZL                       // y3
     eor     ZL, p                       // y1
     _klein_fast_put \i1, ZL
@@ -220,7 +220,7 @@
     movw    XL, 20
     _klein_fast_rounds
     _klein_fast_leave \stem\()_encrypt
-    _klein_encrypt_init \stem\()_encrypt_init
+    _copy_function \stem\()_encrypt_init, KEY_BYTES
 .endm
 
 .macro _klein_fast stem, key_bytes

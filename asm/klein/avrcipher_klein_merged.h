@@ -109,7 +109,7 @@
     _klein_variant 8, 0
     _klein_start 0
     _klein_merged_tables
-    _klein_encrypt_init \stem\()_encrypt_init
+    _copy_function \stem\()_encrypt_init, KEY_BYTES
 
     _function \stem\()_encrypt
     _save   2, 17

@@ -113,7 +113,7 @@
     _klein_small_pair SMALL_STATE(4), p, e
     _klein_small_pair SMALL_STATE(6), q, f
     eor     f, e
-    _klein_double e, f                  // v
+    _double_into e, f                   // v
     eor     SMALL_STATE(5), e
     eor     SMALL_STATE(7), e
     ret
@@ -135,7 +135,7 @@
 // The pair at `dst` = y0 and y0^p, or y2 and y2^q. Destroys `sum`.
 .macro _klein_small_pair dst, sum, rest
     mov     \dst + 1, \sum
-    _klein_double \dst, \sum
+    _double_into \dst, \sum
     eor     \dst, \rest
     eor     \dst + 1, \dst
 .endm

@@ -48,14 +48,6 @@
     _table square_inverse_sbox, \place, _gf_bytes SQUARE_FIELD, _square_inverse_sbox
 .endm
 
-// x = 2x. Clobbers `mask` (r16 or above).
-.macro _square_double x, mask
-    lsl     \x
-    sbc     \mask, \mask
-    andi    \mask, SQUARE_FIELD & 0xff
-    eor     \x, \mask
-.endm
-
 // x = x / 2. Clobbers `mask` (r16 or above).
 .macro _square_halve x, mask
     lsr     \x

@@ -57,7 +57,7 @@
     eor     XL, \k2
     std     Z + (\into_v), XL
     mov     XL, 0
-    _square_double XL, XH
+    _double XL, XH, SQUARE_FIELD
     eor     0, XL
     _square_sum XL, 0, \k1
     std     Z + (\into_b0), XL
@@ -198,7 +198,7 @@
 .macro _square_inverse_key j, k0, k1, k2, k3
     _square_sum 0, \k0, \k1
     mov     XL, 0
-    _square_double XL, XH
+    _double XL, XH, SQUARE_FIELD
     _square_sum XH, XL, \k0
     std     Z + (4 + 3 * \j), XH        // k1 ^ 3kp
     _square_halve 0, XH

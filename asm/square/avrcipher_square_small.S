@@ -117,12 +117,12 @@
 .macro _square_small_mix
     _step   mix
     _square_sum SUM, A(0), A(2)
-    _square_double SUM, MASK
+    _double SUM, MASK, SQUARE_FIELD
     eor     A(1), A(0)
     eor     A(3), A(2)
     .irp i, 0, 2
         mov     TEMP, A(\i + 1)
-        _square_double TEMP, MASK
+        _double TEMP, MASK, SQUARE_FIELD
         eor     TEMP, A(1)
         eor     TEMP, A(3)
         eor     A(\i), TEMP
@@ -139,15 +139,15 @@
     eor     A(2), A(0)
     eor     A(3), A(2)                  // f
     _square_sum SUM, A(1), A(3)
-    _square_double SUM, MASK
+    _double SUM, MASK, SQUARE_FIELD
     eor     SUM, A(2)                   // t
     mov     A(2), SUM
-    _square_double A(2), MASK
+    _double A(2), MASK, SQUARE_FIELD
     eor     A(2), A(0)                  // g
     eor     A(1), A(2)                  // h
     eor     SUM, A(1)                   // m
     mov     A(0), SUM
-    _square_double A(0), MASK
+    _double A(0), MASK, SQUARE_FIELD
     eor     SUM, A(0)
     eor     A(0), A(3)
     eor     A(1), A(0)

@@ -17,7 +17,7 @@
     eor     0, word + 3
     .irp i, 0, 1, 2, 3
         _square_sum XL, (word + \i), (word + ((\i + 1) & 3))
-        _square_double XL, XH
+        _double XL, XH, SQUARE_FIELD
         eor     XL, word + \i
         eor     XL, 0
         std     Z + (4 * (\j) + \i), XL

@@ -33,7 +33,7 @@
     _klein_fast_rounds
     _restore LOW_NIBBLE, LOW_NIBBLE
     _klein_fast_leave \stem\()_encrypt
-    _klein_encrypt_init \stem\()_encrypt_init
+    _copy_function \stem\()_encrypt_init, KEY_BYTES
 .endm
 
 _nibble_encryption AVRCIPHER_STEM
