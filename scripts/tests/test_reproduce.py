@@ -30,6 +30,11 @@ def test_verdicts(claim, ours, verdict):
     assert papers.verdict(papers.Claim(group="", what="", published=100, ours="0", **claim), ours) == verdict
 
 
+def test_the_ratio_to_a_range_is_to_its_nearest_point():
+    claim = papers.Claim(group="", what="", published=2, published_high=4, ours="0")
+    assert [papers.ratio(claim, ours) for ours in (1, 3, 8)] == [0.5, 1, 2]
+
+
 @pytest.mark.parametrize(
     "expression", ["__import__('os').getpid()", "2 ** 8", "row('a', 'b', 'c', 'd').cycles", "1 +"]
 )

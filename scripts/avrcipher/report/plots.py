@@ -9,6 +9,7 @@ import io
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -133,14 +134,17 @@ def trade_off(rows: expressions.Index) -> Plot:
 
 
 def _draw_bars(axes: "Axes", data: tuple[str, list[tuple[str, float, bool]], float | None]) -> None:
+    """A bar of length 0 is a heading."""
     unit, bars, mark = data
     drawn = axes.barh(range(len(bars)), [b[1] for b in bars], color=[_OURS if b[2] else _MUTED for b in bars])
-    axes.bar_label(drawn, fmt="%.3g", padding=3)
+    axes.bar_label(drawn, [f"{b[1]:.3g}" if b[1] else "" for b in bars], padding=3)
     axes.set_yticks(range(len(bars)), [b[0] for b in bars])
+    for label, bar in zip(axes.get_yticklabels(), bars, strict=True):
+        label.set_fontweight("normal" if bar[1] else "bold")
     axes.set(xlabel=unit, ylim=(len(bars) - 0.4, -0.6))
     axes.margins(x=0.08)
     if mark:
-        axes.axvline(mark, color=_THEIRS, linestyle="--")
+        axes.axvline(mark, color=_THEIRS, linestyle="--", linewidth=0.8)
 
 
 def _draw_frames(axes: "Axes", frames: dict[str, dict[int, float]]) -> None:
@@ -160,11 +164,11 @@ def _draw_frames(axes: "Axes", frames: dict[str, dict[int, float]]) -> None:
 
 def of_section(section: reproduction.Section) -> list[Plot]:
     plots = []
-    ratios = [
-        (textwrap.shorten(f.what, 70), round(f.ratio, 3), True)
-        for f in section.findings
-        if f.ratio is not None and not f.why
-    ]
+    ratios: list[tuple[str, float, bool]] = []
+    comparable = [(f.group, f.what, f.ratio) for f in section.findings if f.ratio is not None and not f.why]
+    for group, members in groupby(comparable, lambda each: each[0]):
+        ratios.append((textwrap.shorten(group, 60), 0, False))
+        ratios += [(textwrap.shorten(what, 70), round(ratio, 3), True) for _, what, ratio in members]
     if ratios:
         data = ("ours / published, for the comparable figures", ratios, 1.0)
         plots.append(

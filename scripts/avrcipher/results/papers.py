@@ -77,6 +77,13 @@ def verdict(claim: Claim, ours: float | None) -> str:
     return "beaten" if claim.better == ("lower" if ours < low else "higher") else "contradicted"
 
 
+def ratio(claim: Claim, ours: float | None) -> float | None:
+    """Ours over the published figure, or over the nearest point of a published range."""
+    if ours is None or not claim.published:
+        return None
+    return ours / min(max(ours, claim.published), claim.published_high or claim.published)
+
+
 def findings(name: str, rows: expressions.Index) -> list[Finding]:
     found = []
     for claim in load(name).claims:
@@ -97,7 +104,7 @@ def findings(name: str, rows: expressions.Index) -> list[Finding]:
                 paper=name,
                 ours=ours,
                 ours_on=", ".join(chips),
-                ratio=ours / claim.published if ours is not None and claim.published else None,
+                ratio=ratio(claim, ours),
                 verdict=verdict(claim, ours),
                 why=claim.not_comparable,
                 **{field: getattr(claim, field) for field in copied},
