@@ -150,8 +150,8 @@ def test_compact_leaves_five_kilobytes_of_an_attiny85():
 @each([kernel for kernel in SPEED if kernel.scrambled])
 def test_scrambling_follows_the_seed_alone(kernel):
     chance = random.Random(4)
-    cipher = BlockCipher(kernel, CHIP, "encrypt")
-    calls = cipher.calls["encrypt_scrambled"] = []
+    cipher = BlockCipher(kernel, CHIP, "encrypt", scrambled=True)
+    calls = cipher.calls["encrypt_scrambled"]
     seeds, seed = set(), bytes(2)
     for _ in range(30):
         seeds.add(seed)
@@ -166,8 +166,7 @@ def test_scrambling_follows_the_seed_alone(kernel):
 
 
 def test_the_seed_takes_one_step_a_round():
-    cipher = BlockCipher(ciphers.kernel("aes128", "fast"), CHIP, "encrypt")
-    cipher.calls["encrypt_scrambled"] = []
+    cipher = BlockCipher(ciphers.kernel("aes128", "fast"), CHIP, "encrypt", scrambled=True)
     cipher.set_key(FIPS_KEY)
     for value in (0, 1, 0x80FF, 0xFFFF):
         state = Buffer(value.to_bytes(2, "little"))

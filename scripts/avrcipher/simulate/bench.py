@@ -54,8 +54,7 @@ def _run(cipher: BlockCipher, inputs: list[tuple[bytes, bytes]]) -> dict[str, di
 
 
 def _scrambled(kernel: Kernel, chip: Chip) -> Iterator[Row]:
-    cipher = BlockCipher(kernel, chip, "encrypt")
-    cipher.calls["encrypt_scrambled"] = []
+    cipher = BlockCipher(kernel, chip, "encrypt", scrambled=True)
     inputs = random_inputs(kernel, _SCRAMBLED_CALLS)
     size = link.footprint(
         chip, [kernels.keyed_object(kernel, chip.name, *inputs[0])], [f"{kernel.stem}_encrypt_scrambled"]
@@ -75,11 +74,11 @@ def _scrambled(kernel: Kernel, chip: Chip) -> Iterator[Row]:
 def _block_rows(kernel: Kernel, chip: Chip) -> Iterator[Row]:
     inputs = random_inputs(kernel, _COMPILED_INPUTS if kernel.compiled else _INPUTS)
     contexts = kernels.context_bytes(kernel)
+    built = [kernels.keyed_object(kernel, chip.name, *inputs[0])]
     roots: list[str] = []
     reasons = []
     for direction in kernel.directions:
         cipher = BlockCipher(kernel, chip, direction)
-        built = [kernels.keyed_object(kernel, chip.name, *inputs[0])]
         roots += cipher.functions
         try:
             steps, unfit = _run(cipher, inputs), None

@@ -19,14 +19,22 @@ class BlockCipher:
     """Set a key, then transform blocks. Keys and data are secret, unless the kernel is compiled C.
 
     `program` is an image that already holds the kernel. Without one, the kernel is linked alone, and
-    linked again whenever an input that is built into it changes.
+    linked again whenever an input that is built into it changes. `scrambled` links that call too.
     """
 
-    def __init__(self, kernel: Kernel, chip: Chip, direction: str, program: Program | None = None) -> None:
+    def __init__(
+        self,
+        kernel: Kernel,
+        chip: Chip,
+        direction: str,
+        program: Program | None = None,
+        scrambled: bool = False,
+    ) -> None:
         self.kernel, self.chip, self.direction = kernel, chip, direction
-        self.functions = [f"{kernel.stem}_{name}" for name in kernel.functions(direction)]
+        names = kernel.functions(direction) + (("encrypt_scrambled",) if scrambled else ())
+        self.functions = [f"{kernel.stem}_{name}" for name in names]
         self.context = Buffer(0)
-        self.calls: dict[str, list[Call]] = {name: [] for name in kernel.functions(direction)}
+        self.calls: dict[str, list[Call]] = {name: [] for name in names}
         self._given = program
         self._built: tuple[Path, Program] | None = None
         self._key = b""
@@ -37,8 +45,7 @@ class BlockCipher:
         if not self._built or not self.kernel.has_context:
             built = kernels.keyed_object(self.kernel, self.chip.name, self._key, block)
             if not self._built or self._built[0] != built:
-                extra = [f"{self.kernel.stem}_encrypt_scrambled"] * ("encrypt_scrambled" in self.calls)
-                self._built = built, Program(link.link(self.chip, [built], self.functions + extra), self.chip)
+                self._built = built, Program(link.link(self.chip, [built], self.functions), self.chip)
         return self._built[1]
 
     @property
