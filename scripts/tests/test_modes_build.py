@@ -13,7 +13,7 @@ from avrcipher.errors import AvrcipherError
 from avrcipher.simulate import modes_model as model
 from avrcipher.testing import Buffer, Fault, i8, i16, secret, u8
 from modes_support import each_kernel, load, new_state
-from support import ROOT, STRICT, sh
+from support import ROOT, STRICT, blocks, needs, sh
 
 FILES = ciphers.library_files()
 INCLUDE = f"-I{ROOT / 'asm'}"
@@ -106,10 +106,7 @@ def test_other_targets_get_nothing(tmp_path, compiler):
     assert len(list(tmp_path.iterdir())) == len(VARIETY)
 
 
-needs_clang = pytest.mark.skipif(not shutil.which("clang-19"), reason="clang-19 is not installed")
-
-
-@needs_clang
+@needs("clang-19")
 def test_clang_assembles_the_same_bytes(tmp_path):
     images = []
     for compiler in (["avr-gcc"], ["clang-19", "--target=avr"]):
@@ -126,12 +123,12 @@ def test_clang_assembles_the_same_bytes(tmp_path):
         (["avr-gcc", "-std=c99", "-pedantic", "-O0"], []),
         (["avr-gcc", "-std=c99", "-O2", "-flto", "-DAVRCIPHER_PROFILE=small"], ["-flto", "-O2"]),
         (["avr-g++", "-std=c++11", "-pedantic", "-Os", "-x", "c++"], ["-mrelax"]),
-        pytest.param(["clang-19", "--target=avr", "-std=c99", "-Os"], [], marks=needs_clang),
+        pytest.param(["clang-19", "--target=avr", "-std=c99", "-Os"], [], marks=needs("clang-19")),
     ],
     ids=["c99", "lto", "c++11", "clang"],
 )
 def test_the_manuals_snippets(tmp_path, compiler, link_flags):
-    snippets = re.findall(r"```c\n(.*?)```", (ROOT / "docs/modes.md").read_text(), re.DOTALL)
+    snippets = blocks(ROOT / "docs/modes.md", "c")
     in_flash = '__attribute__((section(".progmem.data")))'  # clang does not know PROGMEM
     source = "".join(snippets) + f'const uint8_t stored[] {in_flash} = "{"0123456789" * 15}";\n'
     if "avr-g++" in compiler:

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: MIT
 """What is on offer: kernels with their cost and status, and the chips that they run on."""
 
+import functools
 from collections.abc import Sequence
 
 import msgspec
 
 from avrcipher.catalogue import chips, modes
 from avrcipher.catalogue.ciphers import Kernel
+from avrcipher.report import comparisons
 from avrcipher.report.table import Table
 from avrcipher.results import expressions
 from avrcipher.simulate import support
@@ -36,10 +38,7 @@ class Offer(msgspec.Struct, frozen=True, kw_only=True):
 
 def _offer(kernel: Kernel, rows: expressions.Index) -> Offer:
     cipher = kernel.cipher
-
-    def figure(function: str, field: str) -> int | None:
-        return getattr(rows.get((cipher.id, kernel.profile, chips.DEFAULT, function, 0)), field, None)
-
+    figure = functools.partial(comparisons.figure, rows, cipher.id, kernel.profile)
     return Offer(
         cipher=cipher.id,
         profile=kernel.profile,
